@@ -66,6 +66,12 @@ def test_decimals_of_many_scales(cur):
     assert cur.execute("SELECT SUM(v) FROM t").fetchall() == [[sum(values)]]
 
 
+def test_more_values_than_are_shared(cur):
+    rows = [[n, Decimal(n - 9).scaleb(-2) if n % 11 else None, date.min + timedelta(n)] for n in range(160_000)]
+    cur.execute("CREATE TABLE t (k INT, v DECIMAL(9,2), d DATE)").execute("INSERT INTO t (?, ?, ?)", rows)
+    assert cur.execute("SELECT * FROM t ORDER BY k").fetchall() == rows
+
+
 def test_declared_parameters(cur):
     cur.execute("CREATE TABLE t (k INT, b BYTE(2))")
     cur.execute("{fn teradata_parameter(2, BYTE(2))}INSERT INTO t (?, ?)", [1, None])

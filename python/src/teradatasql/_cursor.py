@@ -98,8 +98,8 @@ class TeradataCursor:
         return True
 
     def fetchone(self) -> Row | None:
-        rows = self.fetchmany(1)
-        return rows[0] if rows else None
+        self._check_open()
+        return self._results[0].fetch_one() if self._results else None
 
     def fetchmany(self, size: int | None = None) -> list[Row]:
         self._check_open()

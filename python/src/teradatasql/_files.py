@@ -11,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import csv
 
-from . import _params, _values
+from . import _params
 from ._compute import compute
 from ._errors import driver_error
 from ._wire import Json
@@ -125,7 +125,7 @@ def write(file: Json, results: list[pa.RecordBatchReader]) -> None:
 
 def _csv_lines(columns: list[Any], file: Json) -> str:
     fields = [_csv_fields(column.cast(pa.string()), file["separator"], file["quote"]) for column in columns]
-    return "\r\n".join([*_values.values(compute().binary_join_element_wise(*fields, file["separator"])), ""])
+    return "\r\n".join([*compute().binary_join_element_wise(*fields, file["separator"]).to_pylist(), ""])
 
 
 def _csv_fields(text: Any, separator: str, quote: str) -> Any:

@@ -3,8 +3,7 @@
 import fnmatch
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._errors import driver_error
 from ._version import VERSION
@@ -44,8 +43,7 @@ _IGNORED = """
 """.split()  # noqa: SIM905
 
 
-@dataclass
-class Options:
+class Options(NamedTuple):
     host: str
     logon: dict[str, str]
     settings: dict[str, Any]
@@ -58,7 +56,7 @@ def parse(json_text: str | None, keywords: Mapping[str, Any]) -> Options:
         if value is None or value == "":
             continue
         if name == "host":
-            options.host = str(value)
+            options = options._replace(host=str(value))
         elif name in _LOGON:
             options.logon[name] = str(value)
         elif name == "tmode":

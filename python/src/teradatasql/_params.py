@@ -1,7 +1,6 @@
 """Bound values, in any of the shapes that execute takes, as Arrow batches of one schema."""
 
 import contextlib
-import operator
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -13,6 +12,7 @@ from ._errors import Error, driver_error
 
 _BATCH_ROWS = 1 << 17
 _BATCH_BYTES = 1 << 26
+_SAMPLE_STEP = 61
 
 
 def batches(params: Any) -> Iterator[pa.RecordBatch]:
@@ -32,21 +32,20 @@ def batches(params: Any) -> Iterator[pa.RecordBatch]:
 
 
 def _row_pieces(rows: list[Any]) -> Iterator[pa.Table]:
-    """Convert a piece at a time, so that the server can work meanwhile, if the first piece settles the types."""
-    first = from_rows(rows[:_BATCH_ROWS])
-    if len(rows) > _BATCH_ROWS and any(c.null_count == len(c) or pa.types.is_decimal(c.type) for c in first.columns):
-        yield from_rows(rows)
-        return
-    yield first
-    for start in range(_BATCH_ROWS, len(rows), _BATCH_ROWS):
-        piece = None
-        with contextlib.suppress(Error, TypeError):
-            piece = from_rows(rows[start : start + _BATCH_ROWS])
-        if piece is None or piece.schema != first.schema:
-            # The whole gives a type to a piece of nulls, and the right row's number to an error.
-            yield from_rows(rows).slice(start)
-            return
-        yield piece
+    """Convert a piece at a time, so that the server can work meanwhile, if a sample settles the types."""
+    done = 0
+    with contextlib.suppress(Error, TypeError):
+        if len(rows) > _BATCH_ROWS and _settles_types(sample := from_rows(rows[:_BATCH_ROWS:_SAMPLE_STEP])):
+            while done < len(rows) and (piece := from_rows(rows[done : done + _BATCH_ROWS])).schema == sample.schema:
+                yield piece
+                done += _BATCH_ROWS
+    if done < len(rows):
+        # The whole gives a type to a piece of nulls, and the right row's number to an error.
+        yield from_rows(rows).slice(done)
+
+
+def _settles_types(sample: pa.Table) -> bool:
+    return not any(column.null_count == len(column) or pa.types.is_decimal(column.type) for column in sample.columns)
 
 
 def from_batches(source: Iterable[pa.RecordBatch], schema: pa.Schema) -> Iterator[pa.RecordBatch]:
@@ -64,7 +63,10 @@ def from_rows(rows: Sequence[Any]) -> pa.Table:
         for number, row in enumerate(rows, 1):
             if not _is_row(row) or len(row) != width:
                 raise driver_error(f"Batch row {number} is not a sequence of {width} values, as row 1 is")
-    return _table([from_values(list(map(operator.itemgetter(i), rows)), i + 1) for i in range(width)])
+    values: list[Any] = []
+    for row in rows:
+        values.extend(row)
+    return _table([from_values(values[i::width], i + 1) for i in range(width)])
 
 
 def _is_row(value: Any) -> bool:

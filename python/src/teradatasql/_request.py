@@ -3,14 +3,12 @@
 import contextlib
 import warnings
 from collections.abc import Iterator
-from concurrent.futures import Future
 
 import pyarrow as pa
 
-from . import _files
 from ._errors import Error, Warning, driver_error, server_error
 from ._result import Result
-from ._wire import Answer, Channel, Json
+from ._wire import Channel, Json, Pending
 
 # Warnings point at the caller of execute.
 _STACK_LEVEL = 3
@@ -22,11 +20,15 @@ def run(channel: Channel, sql: str, batches: Iterator[pa.RecordBatch]) -> list[R
     with channel.turn:
         reply, results = _feed(channel, sql, batches, from_file=False)
         if file := reply.get("driver", {}).get("read"):
+            from . import _files  # Slow to import, and seldom needed.
+
             reply, results = _feed(channel, sql, _files.read(file), from_file=True)
     for result in reply.get("results", ()):
         for notice in result.get("notices", ()):
             warnings.warn(notice, Warning, stacklevel=_STACK_LEVEL)
     if file := reply.get("driver", {}).get("write"):
+        from . import _files
+
         _files.write(file, [result.reader() for result in results if result.description])
     return results
 
@@ -53,14 +55,14 @@ def _feed(channel: Channel, sql: str, batches: Iterator[pa.RecordBatch], from_fi
     return _receive(channel, _send(channel, sql, batch, from_file=from_file))
 
 
-def _send(channel: Channel, sql: str, batch: pa.RecordBatch | None, **feed: bool) -> "Future[Answer]":
+def _send(channel: Channel, sql: str, batch: pa.RecordBatch | None, **feed: bool) -> Pending:
     request: Json = {"sql": sql, "feed": feed}
     if batch is not None:
         request["params"] = {"columns": [{}] * batch.num_columns}
     return channel.send({"kind": "run", "requests": [request]}, [] if batch is None else [batch])
 
 
-def _receive(channel: Channel, pending: "Future[Answer]") -> tuple[Json, list[Result]]:
+def _receive(channel: Channel, pending: Pending) -> tuple[Json, list[Result]]:
     header, parts = channel.wait(pending)
     (reply,) = header["replies"]
     pages = zip(header.get("pages", ()), parts, strict=True)

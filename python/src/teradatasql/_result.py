@@ -5,19 +5,19 @@ import gc
 import itertools
 import weakref
 from collections.abc import Iterator
-from concurrent.futures import Future
 from typing import Any
 
 import pyarrow as pa
 
 from . import _values
 from ._errors import server_error
-from ._wire import Answer, Channel, Json
+from ._wire import Channel, Json, Pending
 
 Row = list[Any]
 Description = tuple[str, type, None, int, int, int, bool]
 
 _MANY_ROWS = 10_000
+_CACHED_ROWS = 2048
 _NO_COLUMNS = pa.record_batch([], names=[])
 
 
@@ -47,20 +47,35 @@ class Result:
             for c, field in zip(self._columns, self._current().schema, strict=True)
         ]
 
+    @functools.cached_property
+    def _readers(self) -> list[_values.Reader]:
+        return list(map(_values.reader, self._current().schema.types, self._floating))
+
     def fetch(self, count: int) -> list[Row]:
         if count < _MANY_ROWS or self.count < _MANY_ROWS or not gc.isenabled():
             return self._fetch(count)
         # The collector would search the growing rows for cycles again and again, for longer than they take to make.
+        # So it is shown each batch once, while that is still in the processor's cache.
+        rows: list[Row] = []
         gc.disable()
         try:
-            return self._fetch(count)
+            while more := self._fetch(min(count - len(rows), _CACHED_ROWS)):
+                rows += more
+                gc.collect(1)
         finally:
             gc.enable()
+        return rows
+
+    def fetch_one(self) -> Row | None:
+        if self._fetched < len(self._rows):
+            self._fetched += 1
+            return self._rows[self._fetched - 1]
+        return next(iter(self._fetch(1)), None)
 
     def _fetch(self, count: int) -> list[Row]:
         rows: list[Row] = []
         while len(rows) < count and (self._fetched < self._current().num_rows or self._advance()):
-            self._rows = self._rows or _values.rows(self._current(), self._floating)
+            self._rows = self._rows or _values.rows(self._current(), self._readers)
             more = self._rows[self._fetched : self._fetched + count - len(rows)]
             self._fetched += len(more)
             rows += more
@@ -102,7 +117,7 @@ class _Pages:
 
     def __init__(self, channel: Channel, page: Json, data: pa.Buffer) -> None:
         self._channel = channel
-        self._ahead: Future[Answer] | None = None
+        self._ahead: Pending | None = None
         self._open(page, data)
         if "cursor" in page:
             weakref.finalize(self, channel.discards.append, page["cursor"])

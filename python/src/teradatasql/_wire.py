@@ -7,7 +7,6 @@ import struct
 import threading
 from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import Future
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -31,6 +30,24 @@ _KEEPALIVE: list[tuple[str, int | str]] = [
 class Answer(NamedTuple):
     header: Json
     parts: list[pa.Buffer]
+
+
+class Pending:
+    """An answer to come. A Future would do, at several times the cost and with the import of logging."""
+
+    def __init__(self) -> None:
+        self._unsettled = threading.Lock()
+        self._unsettled.acquire()
+
+    def settle(self, outcome: Answer | OperationalError) -> None:
+        self._outcome = outcome
+        self._unsettled.release()
+
+    def result(self) -> Answer:
+        with self._unsettled:
+            if isinstance(self._outcome, Answer):
+                return self._outcome
+            raise self._outcome
 
 
 class ConnectionLost(OperationalError):
@@ -94,7 +111,7 @@ class Channel:
         self.discards: deque[int] = deque()
         # Reentrant, because a signal handler may cancel.
         self._sending = threading.RLock()
-        self._awaited: deque[Future[Answer]] = deque()
+        self._awaited: deque[Pending] = deque()
         self._end: OperationalError | None = None
         self._client = _client_of(location)
         try:
@@ -105,8 +122,8 @@ class Channel:
         self._receiver = threading.Thread(target=self._receive, name="teradatasql", daemon=True)
         self._receiver.start()
 
-    def send(self, header: Json, batches: Sequence[pa.RecordBatch] = ()) -> "Future[Answer]":
-        answer: Future[Answer] = Future()
+    def send(self, header: Json, batches: Sequence[pa.RecordBatch] = ()) -> Pending:
+        answer = Pending()
         self._check_process()
         with self.turn, self._sending:
             if self._end:
@@ -117,7 +134,7 @@ class Channel:
             self._write(frame)
         return answer
 
-    def wait(self, pending: "Future[Answer]") -> Answer:
+    def wait(self, pending: Pending) -> Answer:
         """Return an answer. An exception from a signal handler cancels the request on its way out."""
         try:
             answer = pending.result()
@@ -167,12 +184,12 @@ class Channel:
                 frame = self._reader.read_chunk().app_metadata
                 assert frame is not None
                 answer = _split_frame(frame)
-                self._awaited.popleft().set_result(answer)
+                self._awaited.popleft().settle(answer)
         except Exception as error:
             with self._sending:
                 self._end = self._end or self._lost(error)
                 while self._awaited:
-                    self._awaited.popleft().set_exception(self._end)
+                    self._awaited.popleft().settle(self._end)
 
     def _lost(self, cause: Exception) -> ConnectionLost:
         text = f"The connection to the Terrarium server was lost: {cause}"
