@@ -88,11 +88,11 @@ func (s *scope) branch(x *syntax.If) step {
 		otherwise = func(*frame) error { return sqlerr.CaseNotFound.New() }
 	}
 	if x.Operand != nil {
-		return choose(s.choice(x.Operand, tests...), append(bodies, otherwise)...)
+		return choose(s.choice(x.Operand, tests...), slices.Insert(bodies, 0, otherwise)...)
 	}
 	// Each condition is a formula of its own, so that one that needs the engine costs only if it is reached.
 	for i, test := range slices.Backward(tests) {
-		otherwise = choose(s.choice(nil, test), bodies[i], otherwise)
+		otherwise = choose(s.choice(nil, test), otherwise, bodies[i])
 	}
 	return otherwise
 }
@@ -117,9 +117,9 @@ func (s *scope) loop(x *syntax.Loop) step {
 	body := inner.round(inner.statements(x.Body))
 	switch {
 	case x.While != nil:
-		body = choose(s.choice(nil, x.While), body, exit)
+		body = choose(s.choice(nil, x.While), exit, body)
 	case x.Until != nil:
-		body = sequence([]step{body, choose(s.choice(nil, x.Until), exit, stay)})
+		body = sequence([]step{body, choose(s.choice(nil, x.Until), stay, exit)})
 	}
 	return func(f *frame) error { return inner.exit.landed(f.repeat(body)) }
 }

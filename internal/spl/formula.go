@@ -28,8 +28,8 @@ type formula struct {
 	bound    *bind.Formula
 	programs []op.Program
 	results  []types.Value
-	// quick may be set if the first value is an integer.
-	quick op.IntegerProgram
+	// quick is nil unless the first value is an integer.
+	quick *op.IntegerProgram
 }
 
 func (s *scope) formula(terms ...bind.Term) *formula {
@@ -70,10 +70,10 @@ func (m *formula) value(f *frame) (types.Value, error) {
 
 // integer is a shortcut for value, which has the answer if this has none.
 func (m *formula) integer(f *frame) (int64, bool) {
-	if m.quick == nil || m.epoch != f.epoch {
+	if m.epoch != f.epoch {
 		return 0, false
 	}
-	return m.quick(f.values)
+	return m.quick.Run(f.values)
 }
 
 func (m *formula) bindWith(f *frame, meaning func(*variable) expr.Value) (err error) {
@@ -137,12 +137,12 @@ func (s *scope) as(x syntax.Expr, t types.Type) *formula {
 	return s.formula(bind.Term{X: x, To: &catalog.Column{Type: t}})
 }
 
-// choice computes the index of the first test that holds, or the count of the tests.
+// choice computes the number of the first test that holds, from 1, or else 0.
 // With an operand the tests are values.
 func (s *scope) choice(operand syntax.Expr, tests ...syntax.Expr) *formula {
-	choice := &syntax.Case{Span: tests[0].Place(), Operand: operand, Else: literal(len(tests))}
+	choice := &syntax.Case{Span: tests[0].Place(), Operand: operand, Else: literal(0)}
 	for i, test := range tests {
-		choice.Whens = append(choice.Whens, syntax.When{Test: test, Then: literal(i)})
+		choice.Whens = append(choice.Whens, syntax.When{Test: test, Then: literal(i + 1)})
 	}
 	return s.formula(bind.Term{X: choice})
 }

@@ -13,9 +13,8 @@ import (
 	"terrarium/internal/sqlerr"
 )
 
-// exact has room for any product or quotient of stored decimals, and never rounds up.
-var exact = apd.Context{Precision: 160, MaxExponent: apd.MaxExponent, MinExponent: apd.MinExponent,
-	Traps: apd.DefaultTraps, Rounding: apd.Round05Up}
+// exact has room for any product of stored decimals.
+var exact = apd.Context{Precision: 160, MaxExponent: apd.MaxExponent, MinExponent: apd.MinExponent, Traps: apd.DefaultTraps}
 
 // Arithmetic on any two numbers. An engine computes in the wider of their types and fails if that
 // overflows; Go knows that type only from a Typed or a Cast around the result. A float overflows to
@@ -183,11 +182,10 @@ func DivideWide(a, b plan.Expr, t types.Type) plan.Expr {
 }
 
 func quotient(a, b *apd.Decimal, scale int) (*apd.Decimal, error) {
-	result := new(apd.Decimal)
-	if _, err := exact.Quo(result, a, b); err != nil {
+	if b.IsZero() {
 		return nil, sqlerr.DivisionByZero.New()
 	}
-	return unsignedZero(rescale(result, scale, apd.RoundHalfEven)), nil
+	return divide(a, b, scale, apd.RoundHalfEven), nil
 }
 
 var random = function(&plan.Op{SQL: "random()", Result: yields(types.Float), Unrepeatable: true,

@@ -97,7 +97,7 @@ func toFixed(v types.Value, precision, scale int) (types.Value, bool) {
 	case float64:
 		d, ok = floatToDecimal(v, scale)
 	case bool:
-		d = apd.New(int64(bit(v)), 0)
+		d = apd.New(bit(v), 0)
 	default:
 		d = toDecimal(v)
 	}

@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"slices"
 
 	"terrarium/internal/sql/plan"
@@ -14,9 +15,12 @@ type Program func(values []types.Value) (types.Value, error)
 // Compile makes a Program of e, whose values match variables by position. The program passes each
 // notice that it meets to notify. Compile reports false if only an engine can evaluate e.
 func Compile(e plan.Expr, variables []*plan.Column, notify func(text string)) (Program, bool) {
-	c := compiler{variables: variables, locals: map[*plan.Column]*types.Value{}, notify: notify}
+	c := &compiler{variables: variables, locals: map[*plan.Column]*types.Value{}, notify: notify, repeated: repeatedIn(e)}
 	program := c.expr(e)
-	return program, !c.needsEngine
+	return func(values []types.Value) (types.Value, error) {
+		c.round++
+		return program(values)
+	}, !c.needsEngine
 }
 
 type compiler struct {
@@ -24,9 +28,54 @@ type compiler struct {
 	locals      map[*plan.Column]*types.Value
 	notify      func(string)
 	needsEngine bool
+	// repeated has the parts that occur more than once, with their programs once they are compiled.
+	repeated map[plan.Expr]Program
+	// round rises whenever a variable or a local may have changed.
+	round uint64
+}
+
+// repeatedIn finds what Let has repeated, which an engine computes only once too.
+func repeatedIn(e plan.Expr) map[plan.Expr]Program {
+	seen, repeated := map[plan.Expr]bool{}, map[plan.Expr]Program{}
+	plan.Rewriter(func(e plan.Expr) plan.Expr {
+		if !seen[e] {
+			seen[e] = plan.Is[*plan.Call](e) || plan.Is[*plan.Case](e)
+			return nil
+		}
+		if isCheap(e) {
+			repeated[e] = nil
+		}
+		return e
+	}).Expr(e)
+	return repeated
 }
 
 func (c *compiler) expr(e plan.Expr) Program {
+	program, repeated := c.repeated[e]
+	if !repeated {
+		return c.node(e)
+	}
+	if program == nil {
+		program = c.oncePerRound(c.node(e))
+		c.repeated[e] = program
+	}
+	return program
+}
+
+func (c *compiler) oncePerRound(program Program) Program {
+	var value types.Value
+	var err error
+	var round uint64
+	return func(values []types.Value) (types.Value, error) {
+		if round != c.round {
+			value, err = program(values)
+			round = c.round
+		}
+		return value, err
+	}
+}
+
+func (c *compiler) node(e plan.Expr) Program {
 	switch e := e.(type) {
 	case *plan.Const:
 		return func([]types.Value) (types.Value, error) { return e.Value, nil }
@@ -35,7 +84,7 @@ func (c *compiler) expr(e plan.Expr) Program {
 	case *plan.Column:
 		return c.column(e)
 	case *plan.Call:
-		return c.call(e)
+		return c.onIntegers(e, c.call(e))
 	case *plan.Case:
 		return c.branches(e)
 	case *plan.Let:
@@ -61,13 +110,14 @@ func (c *compiler) column(column *plan.Column) Program {
 }
 
 func (c *compiler) let(let *plan.Let) Program {
-	value, local := c.expr(let.Value), new(types.Value)
+	value, local := c.expr(let.Value), cmp.Or(c.locals[let.Var], new(types.Value))
 	c.locals[let.Var] = local
 	body := c.expr(let.Body)
 	return func(values []types.Value) (_ types.Value, err error) {
 		if *local, err = value(values); err != nil {
 			return nil, err
 		}
+		c.round++
 		return body(values)
 	}
 }
@@ -92,6 +142,28 @@ func (c *compiler) branches(e *plan.Case) Program {
 	}
 }
 
+// onIntegers tries an IntegerProgram first, which boxes no value on the way.
+func (c *compiler) onIntegers(call *plan.Call, program Program) Program {
+	isTest := binarySteps[call.Op] >= eqStep
+	if !isTest && !isIntegerCast(call) || !isCheap(call) {
+		return program
+	}
+	quick := CompileInteger(call, c.variables)
+	if quick == nil {
+		return program
+	}
+	return func(values []types.Value) (types.Value, error) {
+		switch n, ok := quick.Run(values); {
+		case !ok:
+			return program(values)
+		case isTest:
+			return n != 0, nil
+		default:
+			return n, nil
+		}
+	}
+}
+
 func (c *compiler) call(call *plan.Call) Program {
 	args := make([]Program, len(call.Args))
 	for i, arg := range call.Args {
@@ -113,7 +185,7 @@ func (c *compiler) call(call *plan.Call) Program {
 				return nil, err
 			}
 		}
-		return evaluate(call.Op, scratch, call.Type)
+		return evaluate(call.Op, scratch, &call.Type)
 	}
 }
 

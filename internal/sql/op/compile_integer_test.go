@@ -40,10 +40,30 @@ func TestIntegerProgramsAgreeWithPrograms(t *testing.T) {
 		if rapid.Bool().Draw(t, "known") {
 			values[1] = numbers.Draw(t, "b")
 		}
-		program, _ := Compile(e, variables, nil)
-		want, err := program(values)
-		if got, ok := CompileInteger(e, variables)(values); ok && (err != nil || want != got) {
+		// An IntegerProgram reads no locals, so this Program does without one.
+		local := e
+		for i, variable := range variables {
+			local = &plan.Let{Var: variable, Value: &plan.Const{Value: Content(values[i])}, Body: local}
+		}
+		program, _ := Compile(local, nil, nil)
+		want, err := program(nil)
+		if got, ok := CompileInteger(e, variables).Run(values); ok && (err != nil || want != got) {
 			t.Fatalf("got %d, want %v and %v", got, want, err)
 		}
+		program, _ = Compile(e, variables, nil)
+		if got, failure := program(values); got != want || (failure == nil) != (err == nil) {
+			t.Fatalf("got %v and %v, want %v and %v", got, failure, want, err)
+		}
 	})
+}
+
+func TestARepeatedPartIsComputedOnceInEachRun(t *testing.T) {
+	calls, variable := 0, &plan.Column{}
+	counted := unary("", func(s string) string { calls++; return s })
+	program, _ := Compile(Let(counted(variable), func(x plan.Expr) plan.Expr { return Concat(x, x) }), []*plan.Column{variable}, nil)
+	for i, text := range []string{"a", "b"} {
+		if got, err := program([]types.Value{text}); got != text+text || calls != i+1 {
+			t.Errorf("got %v and %v after %d calls", got, err, calls)
+		}
+	}
 }

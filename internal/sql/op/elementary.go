@@ -74,14 +74,7 @@ func toPlaces(d *apd.Decimal, places int, mode apd.Rounder) *apd.Decimal {
 	if places >= -int(d.Exponent) {
 		return d
 	}
-	unit := new(apd.BigInt).Exp(apd.NewBigInt(10), apd.NewBigInt(int64(-places-int(d.Exponent))), nil)
-	digits, rest := new(apd.BigInt).QuoRem(&d.Coeff, unit, new(apd.BigInt))
-	if rest.Sign() != 0 && mode.ShouldAddOne(digits, d.Negative, rest.Add(rest, rest).Cmp(unit)) {
-		digits.Add(digits, apd.NewBigInt(1))
-	}
-	rounded := apd.NewWithBigInt(digits, int32(-places))
-	rounded.Negative = d.Negative
-	return unsignedZero(rescale(rounded, max(0, places), mode))
+	return rescale(rescale(d, places, mode), max(0, places), mode)
 }
 
 // RoundFloat is the whole float that is nearest, with ties away from zero.

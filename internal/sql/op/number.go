@@ -48,12 +48,37 @@ func rescale(d *apd.Decimal, scale int, mode apd.Rounder) *apd.Decimal {
 	if int(d.Exponent) == -scale {
 		return d
 	}
-	context := exact
-	context.Rounding, context.Traps = mode, 0
-	context.Precision = uint32(max(1, int(d.NumDigits())+int(d.Exponent)+scale+1))
-	result := new(apd.Decimal)
-	_, _ = context.Quantize(result, d, int32(-scale)) // nothing is trapped
+	return divide(d, one, scale, mode)
+}
+
+var one = apd.New(1, 0)
+
+// divide rounds a quotient to exactly scale fraction digits. apd would work out a count of digits, and then round again.
+func divide(a, b *apd.Decimal, scale int, mode apd.Rounder) *apd.Decimal {
+	var dividend, divisor, rest apd.BigInt
+	shift := scale + int(a.Exponent-b.Exponent)
+	dividend.Mul(&a.Coeff, powerOfTen(max(0, shift)))
+	divisor.Mul(&b.Coeff, powerOfTen(max(0, -shift)))
+	result := &apd.Decimal{Negative: a.Negative != b.Negative, Exponent: int32(-scale)}
+	result.Coeff.QuoRem(&dividend, &divisor, &rest)
+	if rest.Sign() != 0 && mode.ShouldAddOne(&result.Coeff, result.Negative, rest.Add(&rest, &rest).Cmp(&divisor)) {
+		result.Coeff.Add(&result.Coeff, &one.Coeff)
+	}
 	return unsignedZero(result)
+}
+
+var powersOfTen = func() (powers [19]apd.BigInt) {
+	for n := range powers {
+		powers[n].SetInt64(types.Pow10(n))
+	}
+	return powers
+}()
+
+func powerOfTen(n int) *apd.BigInt {
+	if n < len(powersOfTen) {
+		return &powersOfTen[n]
+	}
+	return new(apd.BigInt).Exp(&powersOfTen[1], apd.NewBigInt(int64(n)), nil)
 }
 
 func unsignedZero(d *apd.Decimal) *apd.Decimal {

@@ -29,14 +29,14 @@ func Apply(o *plan.Op, target types.Type, args ...plan.Expr) plan.Expr {
 	if !constant || o.Eval == nil || o.Unrepeatable {
 		return &plan.Call{Op: o, Args: args, Type: target}
 	}
-	value, err := evaluate(o, values, target)
+	value, err := evaluate(o, values, &target)
 	if err != nil {
 		return Fail(sqlerr.From(err))
 	}
 	return Const(value, target)
 }
 
-func evaluate(o *plan.Op, args []types.Value, target types.Type) (types.Value, error) {
+func evaluate(o *plan.Op, args []types.Value, target *types.Type) (types.Value, error) {
 	if !o.SeesNulls {
 		for _, arg := range args {
 			if arg == nil {
@@ -44,7 +44,7 @@ func evaluate(o *plan.Op, args []types.Value, target types.Type) (types.Value, e
 			}
 		}
 	}
-	return o.Eval(args, target)
+	return o.Eval(args, *target)
 }
 
 func valuesOf(args []plan.Expr) (values []types.Value, constant bool) {

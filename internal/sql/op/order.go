@@ -51,7 +51,7 @@ func compare(a, b types.Value) int {
 	return toDecimal(a).Cmp(toDecimal(b))
 }
 
-func bit(b bool) int {
+func bit(b bool) int64 {
 	if b {
 		return 1
 	}

@@ -31,7 +31,7 @@ func perlPattern(u *plan.Use) (groups int) {
 		case strings.HasPrefix(structure, `\`) && strings.Contains(flags, "i"), structure == "" && err != nil:
 			return -1
 		case structure != "":
-			groups += bit(structure == "(")
+			groups += int(bit(structure == "("))
 			text.WriteString(structure)
 		case token[0] == "$" && atom.Op == syntax.OpEndText:
 			text.WriteString(`(?=\n?\z)`)
