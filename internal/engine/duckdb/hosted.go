@@ -123,6 +123,10 @@ func callHosted(infoPointer, input, output unsafe.Pointer) {
 }
 
 func (h hosted) call(input duck.DataChunk, output duck.Vector) error {
+	if h.Hosted.Scan != nil {
+		scan(h.Hosted, input, output)
+		return nil
+	}
 	schema, err := h.conn.schema(duck.DataChunkGetColumnCount(input), func(i duck.IdxT) duck.LogicalType {
 		return duck.VectorGetColumnType(duck.DataChunkGetVector(input, i))
 	})

@@ -89,8 +89,8 @@ func ternary[W written, A, B, C, R any](sql W, f func(A, B, C) R) func(a, b, c p
 
 var hostedOps []*plan.Op
 
-// hosted defines a primitive that no engine has, so that DuckDB calls eval for each row.
-func hosted(signature plan.Signature, eval func(args []types.Value) (types.Value, error)) func(args ...plan.Expr) plan.Expr {
+// hostedOp defines a primitive that no engine has, so that DuckDB calls eval for each row.
+func hostedOp(signature plan.Signature, eval func(args []types.Value) (types.Value, error)) *plan.Op {
 	o := &plan.Op{
 		SQL:    signature.Name + "($1*)",
 		Trino:  spellHosted(signature.Name),
@@ -98,6 +98,11 @@ func hosted(signature plan.Signature, eval func(args []types.Value) (types.Value
 		Eval:   func(args []types.Value, _ types.Type) (types.Value, error) { return eval(args) },
 	}
 	hostedOps = append(hostedOps, o)
+	return o
+}
+
+func hosted(signature plan.Signature, eval func(args []types.Value) (types.Value, error)) func(args ...plan.Expr) plan.Expr {
+	o := hostedOp(signature, eval)
 	return func(args ...plan.Expr) plan.Expr { return Apply(o, signature.Result, args...) }
 }
 

@@ -126,6 +126,14 @@ func orElse(condition, then plan.Expr, otherwise func() plan.Expr) plan.Expr {
 	return op.If(condition, then, otherwise())
 }
 
+// failing is op.Coalesce for a costly second value, which it does not build where a constant needs none.
+func failing(first plan.Expr, second func() plan.Expr) plan.Expr {
+	if value, _ := op.ValueOf(first); value != nil {
+		return first
+	}
+	return op.Coalesce(first, second())
+}
+
 // onlyIf is null unless a condition holds. It builds nothing for a constant that fails it.
 func onlyIf(condition plan.Expr, then func() plan.Expr) plan.Expr {
 	if value, constant := op.ValueOf(condition); constant && value != true {

@@ -142,3 +142,44 @@ func TestReadOfAnyTextNeverFails(t *testing.T) {
 		})
 	}
 }
+
+// Plain text is scanned. The same with a plus, or a blank, before it is read by the full rules.
+func TestPlainTextReadsAsAnyOther(t *testing.T) {
+	conn := enginetest.Connect(t)
+	const (
+		digits = `\d{0,3}(\d{14,17})?(\.\d{0,7})? ?`
+		day    = `(0000|1900|2000|202[34]|9999)[-/]?(0[0-9]|1[23])[-/]?(0[01]|2[89]|3[0-2])`
+		clock  = `(0\d|2[34]):(00|59|60):(00|59|60)(\.\d{0,4})?`
+	)
+	for _, c := range []struct {
+		typ                   types.Type
+		format, texts, prefix string
+	}{
+		{byteInt, "", digits, "+"},
+		{bigInt, "", digits, "+"},
+		{money, "", digits, "+"},
+		{types.DecimalOf(18, 18), "", digits, "+"},
+		{number, "", digits, "+"},
+		{float, "", digits, "+"},
+		{date, "YYYY-MM-DD", day, " "},
+		{date, "YYYYMMDD", day, " "},
+		{date, "YYYY/DD/MM", day, " "},
+		{types.TimeOf(0), "", clock, " "},
+		{types.TimeOf(3), "HH:MI:SS.S(2)", clock, " "},
+		{timestamp, "", day + " " + clock, " "},
+		{timestamp, "YYYYMMDDBHH:MI:SSDS(F)", day + " " + clock, " "},
+	} {
+		rapid.Check(t, func(t *rapid.T) {
+			var texts []types.Value
+			for _, text := range rapid.SliceOfN(rapid.StringMatching(c.texts), 200, 200).Draw(t, "texts") {
+				texts = append(texts, text, c.prefix+text)
+			}
+			results := evaluate(t, conn, varChar, c.typ, texts, func(text plan.Expr) plan.Expr { return picture.Read(text, c.typ, c.format, session(0)) })
+			for i := 0; i < len(texts); i += 2 {
+				if plain, other := show(results[i], c.typ), show(results[i+1], c.typ); plain != other {
+					t.Fatalf("as %s FORMAT '%s', %q is %s but %q is %s", c.typ, c.format, texts[i], plain, texts[i+1], other)
+				}
+			}
+		})
+	}
+}

@@ -20,8 +20,10 @@ const (
 
 func readNumber(text plan.Expr, t types.Type) plan.Expr {
 	return op.Once(text, func(text plan.Expr) plan.Expr {
-		return orElse(isClean(text, t), op.TryCast(text, t), func() plan.Expr {
-			return onlyIf(op.Matches(text, numberPattern), func() plan.Expr { return readLenient(text, t) })
+		return failing(op.ScanNumber(text, t), func() plan.Expr {
+			return orElse(isClean(text, t), op.TryCast(text, t), func() plan.Expr {
+				return onlyIf(op.Matches(text, numberPattern), func() plan.Expr { return readLenient(text, t) })
+			})
 		})
 	})
 }
@@ -32,8 +34,7 @@ func isClean(text plan.Expr, t types.Type) plan.Expr {
 	case t.Kind == types.Float:
 		return op.Matches(text, `^ *-?\d{1,40}(?:\.\d*)?(?:[Ee][-+]?\d\d?)? *$`)
 	case t.IsInteger():
-		// Most text is spelt as the engine would, and that test costs a third of the other.
-		return op.Or(op.Eq(op.Cast(op.TryCast(text, t), textType), text), op.Matches(text, `^ *-?\d+ *$`))
+		return op.Matches(text, `^ *-?\d+ *$`)
 	}
 	return op.Matches(text, fmt.Sprintf(`^ *-?\d+(?:\.\d{0,%d})? *$`, t.Scale))
 }

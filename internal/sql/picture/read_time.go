@@ -65,17 +65,53 @@ func readTime(text plan.Expr, t types.Type, format string, session Session) plan
 		r.year = session.Today.Time().Year()
 	}
 	isISO := sameParts(f.Parts, parse(t.DefaultFormat(true), t).Parts)
+	layout, general := isoLayout(t), func(text plan.Expr) plan.Expr { return r.isoOr(text, r.read) }
 	if t.Kind == types.Date {
-		if loosen(r.slots, f.Parts); isISO || sameParts(f.Parts, parse("", t).Parts) {
-			return r.isoOr(text, r.read)
-		}
+		loosen(r.slots, f.Parts)
+		isISO = isISO || sameParts(f.Parts, parse("", t).Parts)
+	} else if isISO {
+		r.slots = []slot{{iso, isoPattern(t), 0}, slots[types.Zone]}
 	}
 	if !isISO {
-		return r.read(text)
+		layout, general = layoutOf(f.Parts, t), r.read
 	}
-	literal := r
-	literal.slots = []slot{{iso, isoPattern(t), 0}, slots[types.Zone]}
-	return r.isoOr(text, literal.read)
+	if layout == "" || t.IsZoned() {
+		return general(text)
+	}
+	return op.Once(text, func(text plan.Expr) plan.Expr {
+		return failing(op.ScanTime(text, t, layout), func() plan.Expr { return general(text) })
+	})
+}
+
+var marks = map[types.Element]string{
+	types.FullYear: "YYYY", types.MonthNumber: "MM", types.DayOfMonth: "DD",
+	types.HourOf24: "hh", types.MinuteOfHour: "mm", types.SecondOfMinute: "ss",
+}
+
+func isoLayout(t types.Type) string { return layoutOf(parse(t.DefaultFormat(true), t).Parts, t) }
+
+// layoutOf is a format for op.ScanTime. It is empty unless that has each field once, and the whole of any date.
+func layoutOf(parts []types.Part, t types.Type) (layout string) {
+	for i, part := range parts {
+		switch mark, known := marks[part.Element]; {
+		case known && !strings.Contains(layout, mark):
+			layout += mark
+		case part.Element == types.Literal && strings.Trim(part.Text, "-/.,: ") == "":
+			layout += part.Text
+		case part.Element == types.SecondFraction && i == len(parts)-1 && part.Text == ".":
+			if digits := min(part.Digits, t.Scale); digits > 0 {
+				layout += "." + strings.Repeat("f", digits)
+			}
+		default:
+			return ""
+		}
+	}
+	for _, mark := range []string{"Y", "M", "D"} {
+		if strings.Contains(layout, mark) != t.HasDate() {
+			return ""
+		}
+	}
+	return layout
 }
 
 // loosen lets a date's text have any separators and, where they mark it off, a full year for YY.

@@ -51,4 +51,7 @@ type Signature struct {
 	Name   string
 	Params []types.Type
 	Result types.Type
+	// Scan, if set, is the function without boxes. It reads a text by a constant layout, as the word that
+	// stores a Result.
+	Scan func(text, layout string) (word int64, ok bool)
 }

@@ -41,9 +41,10 @@ func (f Field) Separator() string { return fields[f].separator }
 
 // DateOf returns a day of the calendar, and whether there is such a day.
 func DateOf(year, month, day int) (Days, bool) {
+	const shortestMonth = 28
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	y, m, d := t.Date()
-	return Days(t.Unix() / secondsPerDay), y == year && int(m) == month && d == day && 1 <= y && y <= 9999
+	exists := 1 <= year && year <= 9999 && 1 <= month && month <= 12 && 1 <= day && (day <= shortestMonth || t.Day() == day)
+	return Days(t.Unix() / secondsPerDay), exists
 }
 
 // DateOfInteger returns the date that Teradata stores as n, and whether there is one.

@@ -1,0 +1,171 @@
+package op
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/cockroachdb/apd/v3"
+
+	"terrarium/internal/sql/plan"
+	"terrarium/internal/sql/types"
+)
+
+// Nearly all text that is converted is spelt plainly. DuckDB's casts accept too much, and a pattern
+// that vets their input costs ten times what reading it here does. Other text gives null, as does
+// all on Trino, and is for the caller to read by the full rules.
+
+const (
+	// wordDigits is how many digits always fit in 64 bits.
+	wordDigits = 18
+	// usualScale leaves room for the whole digits of a type that has more than wordDigits in all.
+	usualScale = 6
+)
+
+var (
+	scanInteger  = scanner("integer", types.Of(types.BigInt), func(text, _ string) (int64, bool) { return scanFixed(text, 0) })
+	scanFloat    = scanner("float", types.Of(types.Float), scanFloatBits)
+	scanDecimals = func() (byScale [wordDigits + 1]*plan.Op) {
+		for scale := range byScale {
+			scan := func(text, _ string) (int64, bool) { return scanFixed(text, scale) }
+			byScale[scale] = scanner("decimal"+strconv.Itoa(scale), types.DecimalOf(wordDigits, scale), scan)
+		}
+		return byScale
+	}()
+	scanTimes = map[types.Kind]*plan.Op{
+		types.Timestamp: scanner("timestamp", types.TimestampOf(types.MaxSecondScale), scanMicros),
+		types.Time:      scanner("time", types.TimeOf(types.MaxSecondScale), scanMicros),
+		types.Date: scanner("date", types.Of(types.Date), func(text, layout string) (int64, bool) {
+			n, ok := scanMicros(text, layout)
+			return int64(dayAt(n)), ok
+		}),
+	}
+)
+
+// ScanNumber reads digits, with any minus, point and outer blanks, that need no rounding to be a t.
+func ScanNumber(text plan.Expr, t types.Type) plan.Expr {
+	o := scanInteger
+	switch {
+	case t.Kind == types.Float:
+		o = scanFloat
+	case t.IsDecimal() && t.Precision > wordDigits:
+		o = scanDecimals[min(t.Scale, usualScale)]
+	case t.IsDecimal():
+		o = scanDecimals[t.Scale]
+	}
+	return TryCast(Apply(o, o.Hosted.Result, text, Text("")), t)
+}
+
+// ScanTime reads a date, or a time or timestamp without a zone. Its layout has one of YMDhms for each
+// digit, and punctuation for itself. It may end in a point and an f for each digit that a fraction may have.
+func ScanTime(text plan.Expr, t types.Type, layout string) plan.Expr {
+	return Apply(scanTimes[t.Kind], t, text, Text(layout))
+}
+
+func scanner(name string, result types.Type, scan func(text, layout string) (int64, bool)) *plan.Op {
+	text := types.Of(types.VarChar)
+	o := hostedOp(plan.Signature{Name: "terrarium_scan_" + name, Params: []types.Type{text, text}, Result: result, Scan: scan},
+		func(args []types.Value) (types.Value, error) {
+			if word, ok := scan(args[0].(string), args[1].(string)); ok {
+				return valueOfWord(word, result), nil
+			}
+			return nil, nil
+		})
+	o.Trino = spelt("CAST(NULL AS $T)")
+	return o
+}
+
+func valueOfWord(word int64, t types.Type) types.Value {
+	switch t.Kind {
+	case types.Decimal:
+		return apd.New(word, -int32(t.Scale))
+	case types.Float:
+		return math.Float64frombits(uint64(word))
+	case types.Date:
+		return types.Days(word)
+	case types.Time:
+		return types.Clock(word)
+	case types.Timestamp:
+		return types.Instant(word)
+	}
+	return word
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+// scanFixed returns the number times ten to the power of scale.
+func scanFixed(text string, scale int) (n int64, ok bool) {
+	text, negative := strings.CutPrefix(strings.Trim(text, " "), "-")
+	whole, fraction := len(text), 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case isDigit(c):
+			n = n*10 + int64(c-'0')
+		case c == '.' && whole == len(text):
+			whole, fraction = i, len(text)-i-1
+		default:
+			return 0, false
+		}
+	}
+	for range scale - fraction {
+		n *= 10
+	}
+	if negative {
+		n = -n
+	}
+	return n, whole+fraction > 0 && fraction <= scale && whole+scale <= wordDigits
+}
+
+func scanFloatBits(text, _ string) (int64, bool) {
+	text = strings.Trim(text, " ")
+	if len(text) > types.MaxPrecision || strings.ContainsFunc(text, func(r rune) bool { return r != '-' && r != '.' && (r < '0' || r > '9') }) {
+		return 0, false
+	}
+	f, err := strconv.ParseFloat(text, 64)
+	return int64(math.Float64bits(f)), err == nil
+}
+
+// scanMicros counts from 1970, or from midnight if the layout has no date.
+func scanMicros(text, layout string) (int64, bool) {
+	if text == "" || len(text) > len(layout) {
+		return 0, false
+	}
+	var year, month, day, hour, minute, second, micros int
+	unit := types.MicrosPerSecond
+	for i := range len(text) {
+		digit := int(text[i] - '0')
+		switch mark := layout[i]; {
+		case digit > 9 && text[i] == mark && mark < 'A':
+		case digit > 9:
+			return 0, false
+		case mark == 'Y':
+			year = year*10 + digit
+		case mark == 'M':
+			month = month*10 + digit
+		case mark == 'D':
+			day = day*10 + digit
+		case mark == 'h':
+			hour = hour*10 + digit
+		case mark == 'm':
+			minute = minute*10 + digit
+		case mark == 's':
+			second = second*10 + digit
+		case mark == 'f':
+			unit /= 10
+			micros += digit * unit
+		default:
+			return 0, false
+		}
+	}
+	whole := len(text) == len(layout) || strings.HasPrefix(layout[len(text):], ".f") || strings.HasPrefix(layout[len(text)-1:], "ff")
+	if !whole || hour > 23 || minute > 59 || second > 59 {
+		return 0, false
+	}
+	clock := types.Clock(((hour*60+minute)*60+second)*types.MicrosPerSecond + micros)
+	if !strings.Contains(layout, "Y") {
+		return int64(clock), true
+	}
+	date, ok := types.DateOf(year, month, day)
+	return int64(date.At(clock)), ok
+}
+
