@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -27,6 +28,7 @@ const grace = 2 * time.Second
 func main() { os.Exit(run()) }
 
 func run() int {
+	debug.SetGCPercent(client.GCPercent)
 	config := bteq.Config{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Dial: dial}
 	release := func() {}
 	if t := openTerminal(); t != nil {

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"bytes"
 	"errors"
 	"io"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"terrarium/internal/protocol"
+	"terrarium/internal/sql/columnar"
 )
 
 // rows reads a result page by page. While the caller works on one, the server makes the next.
@@ -45,7 +45,7 @@ func (r *rows) turnPage() error {
 	r.page = protocol.Page{}
 	if len(page.Data) > 0 {
 		var err error
-		if r.reader, err = ipc.NewReader(bytes.NewReader(page.Data)); err != nil {
+		if r.reader, err = columnar.ReadStream(page.Data); err != nil {
 			return err
 		}
 	}

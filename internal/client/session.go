@@ -129,19 +129,19 @@ func (s *session) send(message *protocol.Message) error {
 		return err
 	}
 	// gRPC reports a broken stream as EOF, and leaves the cause to the next Recv.
-	if err := s.stream.Send(&flight.FlightData{AppMetadata: frame}); err != nil && !errors.Is(err, io.EOF) {
+	if err := s.stream.SendMsg(frame); err != nil && !errors.Is(err, io.EOF) {
 		return lost(err)
 	}
 	return nil
 }
 
 func (s *session) receive() (*protocol.Answer, error) {
-	data, err := s.stream.Recv()
-	if err != nil {
+	var frame []byte
+	if err := s.stream.RecvMsg(&frame); err != nil {
 		s.err = lost(err)
 		return nil, s.err
 	}
-	answer, err := protocol.DecodeAnswer(data.AppMetadata)
+	answer, err := protocol.DecodeAnswer(frame)
 	if err != nil {
 		s.err = err
 		return nil, err

@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -9,7 +8,6 @@ import (
 	"math"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"terrarium/internal/sql/columnar"
 	"terrarium/internal/sqlerr"
@@ -24,14 +22,19 @@ const (
 	MaxFrame = math.MaxInt32
 	// Window is how many bytes either side may send before the other has read them.
 	Window = 16 << 20
+	// Buffer is how many of them go to or from a socket at a time.
+	Buffer = 256 << 10
 
 	wordSize = 8
 )
 
 var errBadFrame = errors.New("malformed protocol frame")
 
+// Frame is the pieces of one that is to be sent.
+type Frame [][]byte
+
 // Encode returns the message's frame.
-func (m *Message) Encode() ([]byte, error) {
+func (m *Message) Encode() (Frame, error) {
 	var parts [][]byte
 	for _, batch := range m.batches() {
 		part, err := encodeRows(batch.Rows)
@@ -40,7 +43,7 @@ func (m *Message) Encode() ([]byte, error) {
 		}
 		parts = append(parts, part)
 	}
-	return joinFrame(m, parts)
+	return frameOf(m, parts)
 }
 
 // DecodeLogon reads the frame of a first message, and refuses a client of another version. It decodes
@@ -98,7 +101,7 @@ func (m *Message) Validate() error {
 }
 
 // Encode returns the answer's frame.
-func (a *Answer) Encode() ([]byte, error) {
+func (a *Answer) Encode() (Frame, error) {
 	parts := make([][]byte, len(a.Pages))
 	for i, page := range a.Pages {
 		parts[i] = page.Data
@@ -110,7 +113,7 @@ func (a *Answer) Encode() ([]byte, error) {
 		}
 		parts = append(parts, rows)
 	}
-	return joinFrame(a, parts)
+	return frameOf(a, parts)
 }
 
 // DecodeAnswer reads an answer's frame.
@@ -133,27 +136,12 @@ func DecodeAnswer(frame []byte) (*Answer, error) {
 	return answer, nil
 }
 
-func joinFrame(header any, parts [][]byte) ([]byte, error) {
+func frameOf(header any, parts [][]byte) (frame Frame, err error) {
 	text, err := json.Marshal(header)
-	if err != nil {
-		return nil, err
+	for _, part := range append([][]byte{text}, parts...) {
+		frame = append(frame, binary.LittleEndian.AppendUint64(nil, uint64(len(part))), part, make([]byte, padding(len(part))))
 	}
-	parts = append([][]byte{text}, parts...)
-	size := 0
-	for _, part := range parts {
-		size += wordSize + len(part) + padding(len(part))
-	}
-	frame := make([]byte, 0, size)
-	for _, part := range parts {
-		frame = appendPart(frame, part)
-	}
-	return frame, nil
-}
-
-func appendPart(frame, part []byte) []byte {
-	frame = binary.LittleEndian.AppendUint64(frame, uint64(len(part)))
-	frame = append(frame, part...)
-	return append(frame, make([]byte, padding(len(part)))...)
+	return frame, err
 }
 
 func padding(size int) int { return -size & (wordSize - 1) }
@@ -179,21 +167,12 @@ func splitFrame(frame []byte, header any) ([][]byte, error) {
 }
 
 func encodeRows(rows arrow.RecordBatch) ([]byte, error) {
-	var data bytes.Buffer
-	data.Grow(columnar.Size(rows) + 256*int(rows.NumCols())) // A column also takes metadata and padding.
-	writer := ipc.NewWriter(&data, ipc.WithSchema(rows.Schema()))
-	err := errors.Join(writer.Write(rows), writer.Close())
-	return data.Bytes(), err
+	stream := make([]byte, 0, columnar.Size(rows)+256*int(rows.NumCols())) // A column also takes metadata and padding.
+	return columnar.AppendToStream(stream, rows)
 }
 
-// decodeRows reads a stream of one batch into memory that the garbage collector owns.
-func decodeRows(data []byte) (arrow.RecordBatch, error) {
-	most := int64(len(data)) + 1 // A limit of 0 is none.
-	reader, err := ipc.NewReader(bytes.NewReader(data), ipc.WithMetadataSizeLimit(most), ipc.WithBodySizeLimit(most))
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errBadFrame, err)
-	}
-	rows, err := reader.Read()
+func decodeRows(part []byte) (arrow.RecordBatch, error) {
+	rows, err := columnar.ReadBatch(part)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errBadFrame, err)
 	}

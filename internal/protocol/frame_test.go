@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -16,10 +17,11 @@ func TestMessageKeepsItsBatchesInOrder(t *testing.T) {
 		return &Batch{Columns: columns, Rows: columnar.BatchOf(columns, []types.Value{nil}, []types.Value{text}).NewSlice(1, 2)}
 	}
 	sent := Message{Kind: KindRun, Requests: []Request{{Params: batch("a")}, {SQL: "é"}, {Params: batch("bc")}}}
-	frame, err := sent.Encode()
+	pieces, err := sent.Encode()
 	if err != nil {
 		t.Fatal(err)
 	}
+	frame := slices.Concat(pieces...)
 	got, err := DecodeMessage(frame)
 	if err != nil {
 		t.Fatal(err)
@@ -38,14 +40,14 @@ func TestMessageKeepsItsBatchesInOrder(t *testing.T) {
 
 func FuzzDecodeAnswer(f *testing.F) {
 	frame, _ := (&Answer{Pages: []Page{{Data: []byte("rows"), Cursor: 1}, {}}}).Encode()
-	f.Add(frame)
+	f.Add(slices.Concat(frame...))
 	f.Fuzz(func(t *testing.T, frame []byte) {
 		answer, err := DecodeAnswer(frame)
 		if err != nil {
 			return
 		}
 		again, _ := answer.Encode()
-		if decoded, err := DecodeAnswer(again); err != nil || len(decoded.Pages) != len(answer.Pages) {
+		if decoded, err := DecodeAnswer(slices.Concat(again...)); err != nil || len(decoded.Pages) != len(answer.Pages) {
 			t.Errorf("got %v, %v", decoded, err)
 		}
 	})

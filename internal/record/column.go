@@ -21,6 +21,8 @@ type column struct {
 	charset   *charset.Set
 	convert   func(cell []byte) error
 	travelsAs types.Type
+	// verbatim is the length up to which a cell needs no converting.
+	verbatim int
 	// widened is set once text has grown on its way to UTF-8.
 	widened bool
 
@@ -33,28 +35,37 @@ type column struct {
 	values []types.Value
 }
 
-func (l *Layout) newColumn(field *Field, records Records) *column {
+// newColumn is told whether the records are all ASCII, which is quicker to find out than for each cell.
+func (l *Layout) newColumn(field *Field, records Records, ascii bool) *column {
 	c := &column{layout: l, field: field, charset: l.charset(), valid: make([]byte, (records.Len()+7)/8)}
 	if l.isLines() {
 		c.charset = c.charset.Narrow()
 	}
 	c.convert, c.travelsAs = l.converter(c)
+	if ascii && c.charset != charset.UTF16 && field.Type.Kind == types.VarChar && !field.Deferred {
+		c.verbatim = field.Type.Length
+	}
 	if fixed, ok := columnar.ArrowType(c.travelsAs).(arrow.FixedWidthDataType); ok {
 		c.size = fixed.Bytes()
 		c.data = make([]byte, 0, c.size*records.Len())
 	} else if records.Len() > 0 {
 		c.offsets = make([]int32, 1, records.Len()+1)
-		c.data = make([]byte, 0, min(2*records.size()/len(l.Fields), field.Type.Length*records.Len()))
+		c.data = make([]byte, 0, min(2*len(records.bytes())/len(l.Fields), field.Type.Length*records.Len()))
 	}
 	return c
 }
 
 func (c *column) add(cell []byte, row int) error {
 	bitutil.SetBitTo(c.valid, row, cell != nil)
-	if cell == nil {
+	switch {
+	case cell == nil:
 		c.data = append(c.data, make([]byte, c.size)...)
-	} else if err := c.convert(cell); err != nil {
-		return err
+	case 0 < len(cell) && len(cell) <= c.verbatim:
+		c.data = append(c.data, cell...)
+	default:
+		if err := c.convert(cell); err != nil {
+			return err
+		}
 	}
 	if c.size == 0 {
 		c.offsets = append(c.offsets, int32(len(c.data)))

@@ -35,8 +35,9 @@ type Reject struct {
 func (l Layout) Decode(records Records) Batch {
 	batch := Batch{Sources: make([]int, 0, records.Len())}
 	columns := make([]*column, len(l.Fields))
+	ascii := records.Len() > 0 && charset.IsASCII(records.bytes())
 	for i := range columns {
-		columns[i] = l.newColumn(&l.Fields[i], records)
+		columns[i] = l.newColumn(&l.Fields[i], records, ascii)
 	}
 	split := l.fieldSplitter()
 	var cells [][]byte

@@ -40,8 +40,8 @@ func (r Records) Raw(i int) []byte { return r.data[r.spans[i].start:r.spans[i].e
 // Number returns a record's place in its file, counting from 1.
 func (r Records) Number(i int) int64 { return r.spans[i].number }
 
-// size counts the bytes of one or more records.
-func (r Records) size() int { return int(r.spans[r.Len()-1].end - r.spans[0].start) }
+// bytes returns those of one or more records.
+func (r Records) bytes() []byte { return r.data[r.spans[0].start:r.spans[r.Len()-1].end] }
 
 // Slice returns the records from one index up to another.
 func (r Records) Slice(from, to int) Records { return Records{r.File, r.data, r.spans[from:to]} }

@@ -89,6 +89,9 @@ func runesLength(text []byte, n int) int {
 
 func (l *Layout) delimitedSplitter() splitter {
 	delimiter, quote := l.delimiter(), []byte(l.Quote)
+	if len(delimiter) == 1 && l.Quote+l.Escape+l.TrimLeading+l.TrimTrailing == "" && !l.AlwaysQuoted {
+		return splitAt(delimiter[0])
+	}
 	return func(cells [][]byte, rest []byte) ([][]byte, error) {
 		for more := true; more; {
 			var cell []byte
@@ -109,13 +112,27 @@ func (l *Layout) delimitedSplitter() splitter {
 			if l.TrimLeading != "" || l.TrimTrailing != "" {
 				cell = bytes.TrimRight(bytes.TrimLeft(cell, l.TrimLeading), l.TrimTrailing)
 			}
-			if len(cell) == 0 {
-				cell = nil
-			}
-			cells = append(cells, cell)
+			cells = append(cells, nullIfEmpty(cell))
 		}
 		return cells, nil
 	}
+}
+
+// splitAt is the splitter of most files, in which a byte parts the fields and nothing else is special.
+func splitAt(delimiter byte) splitter {
+	return func(cells [][]byte, rest []byte) ([][]byte, error) {
+		for end := bytes.IndexByte(rest, delimiter); end >= 0; end = bytes.IndexByte(rest, delimiter) {
+			cells, rest = append(cells, nullIfEmpty(rest[:end])), rest[end+1:]
+		}
+		return append(cells, nullIfEmpty(rest)), nil
+	}
+}
+
+func nullIfEmpty(cell []byte) []byte {
+	if len(cell) == 0 {
+		return nil
+	}
+	return cell
 }
 
 // closingQuote returns the end of the quoted field that text starts with, or -1.

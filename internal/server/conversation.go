@@ -98,13 +98,11 @@ func (c *conversation) listenUntilCancel(tasks chan<- task) error {
 	}
 }
 
-func (c *conversation) receive() ([]byte, error) {
-	for {
-		// Flight's own opening message has no frame.
-		if data, err := c.stream.Recv(); err != nil || len(data.AppMetadata) > 0 {
-			return data.GetAppMetadata(), err
-		}
+func (c *conversation) receive() (frame []byte, err error) {
+	for err == nil && len(frame) == 0 { // Flight's own opening message has no frame.
+		err = c.stream.RecvMsg(&frame)
 	}
+	return frame, err
 }
 
 func (c *conversation) answer(t task) error {
@@ -125,7 +123,7 @@ func (c *conversation) send(answer protocol.Answer) error {
 	if err != nil {
 		return err
 	}
-	return c.stream.Send(&flight.FlightData{AppMetadata: frame})
+	return c.stream.SendMsg(frame)
 }
 
 // logon answers the first message. A refusal ends the conversation, so it has one try at a password.

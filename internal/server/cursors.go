@@ -1,14 +1,14 @@
 package server
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-
-	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"slices"
 
 	"terrarium/internal/protocol"
+	"terrarium/internal/spool"
+	"terrarium/internal/sql/columnar"
 	"terrarium/internal/sqlerr"
 )
 
@@ -63,26 +63,25 @@ func (c *cursors) read(cursor, room int) protocol.Page {
 	return protocol.Page{Data: data, Err: sqlerr.From(err)}
 }
 
-// encodePage writes batches until they fill the room, or until Next fails.
-func encodePage(rows protocol.Rows, room int) ([]byte, error) {
-	var data bytes.Buffer
-	var writer *ipc.Writer
-	for data.Len() < room {
+// encodePage makes a stream of batches until they fill the room, or until reading fails.
+func encodePage(rows protocol.Rows, room int) (page []byte, err error) {
+	next := func(page []byte) ([]byte, error) {
 		batch, err := rows.Next()
 		if err != nil {
-			return data.Bytes(), err
+			return page, err
 		}
-		if writer == nil {
-			writer = ipc.NewWriter(&data, ipc.WithSchema(batch.Schema()))
-		}
-		if err := writer.Write(batch); err != nil {
-			return nil, err
-		}
-		if data.Len() > room/32 && data.Len() < room {
-			data.Grow(room + room/4 - data.Len()) // A large result is not copied at each doubling.
-		}
+		return columnar.AppendToStream(page, batch)
 	}
-	return data.Bytes(), nil
+	if spooled, ok := rows.(*spool.Spool); ok {
+		next = spooled.AppendNext
+	}
+	for err == nil && len(page) < room {
+		if len(page) > room/32 {
+			page = slices.Grow(page, room+room/4-len(page)) // A large result is not copied at each doubling.
+		}
+		page, err = next(page)
+	}
+	return page, err
 }
 
 func (c *cursors) close(cursors ...int) {

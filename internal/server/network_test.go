@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -148,7 +149,7 @@ func TestNetworkHasNoActionsOfTheOwner(t *testing.T) {
 func TestOtherProtocolVersionIsRefused(t *testing.T) {
 	stream := must(servePuppet(t).flight(t).Client.DoExchange(t.Context()))
 	logon := protocol.Message{Kind: protocol.KindLogon, Version: protocol.Version + 1}
-	if err := stream.Send(&flight.FlightData{AppMetadata: must(logon.Encode())}); err != nil {
+	if err := stream.Send(&flight.FlightData{AppMetadata: slices.Concat(must(logon.Encode())...)}); err != nil {
 		t.Fatal(err)
 	}
 	if answer := must(protocol.DecodeAnswer(must(stream.Recv()).AppMetadata)); answer.Err == nil || answer.Err.Code != sqlerr.WrongProtocol {

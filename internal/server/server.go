@@ -80,7 +80,10 @@ func newService(ctx context.Context, warehouse Warehouse) *service {
 // listen serves a listener in the background. With no lobby its clients are trusted.
 func (s *service) listen(listener net.Listener, lobby *lobby, offered flight.FlightServer, options ...grpc.ServerOption) *grpc.Server {
 	transport := grpc.NewServer(append(options,
+		grpc.ForceServerCodecV2(protocol.Codec),
 		grpc.MaxRecvMsgSize(protocol.MaxFrame),
+		grpc.ReadBufferSize(protocol.Buffer),
+		grpc.WriteBufferSize(protocol.Buffer),
 		grpc.StaticStreamWindowSize(protocol.Window),
 		grpc.StaticConnWindowSize(protocol.Window),
 		grpc.WaitForHandlers(true),

@@ -2,13 +2,11 @@
 package spool
 
 import (
-	"bufio"
-	"errors"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"terrarium/internal/sql/columnar"
 	"terrarium/internal/sqlerr"
@@ -25,12 +23,16 @@ type Spool struct {
 	file    *os.File
 	end     int64
 	next    int
+	// message is the latest that was spilt, kept for its room.
+	message []byte
 }
 
-// entry is a batch in memory, or the place of its Arrow stream in the file.
+// entry is a batch in memory, or the place of its Arrow message in the file.
 type entry struct {
-	batch      arrow.RecordBatch
-	start, end int64
+	batch  arrow.RecordBatch
+	schema *arrow.Schema
+	start  int64
+	size   int
 }
 
 // New returns an empty spool that spills into dir.
@@ -51,11 +53,11 @@ func (s *Spool) Add(batch arrow.RecordBatch) error {
 		s.held, s.entries = s.held+size, append(s.entries, entry{batch: batch})
 		return nil
 	}
-	start := s.end
 	if err := s.spill(batch); err != nil {
 		return sqlerr.NoSpool.New("the warehouse: " + err.Error())
 	}
-	s.entries = append(s.entries, entry{start: start, end: s.end})
+	s.entries = append(s.entries, entry{schema: batch.Schema(), start: s.end, size: len(s.message)})
+	s.end += int64(len(s.message))
 	return nil
 }
 
@@ -69,26 +71,42 @@ func (s *Spool) spill(batch arrow.RecordBatch) (err error) {
 			return err
 		}
 	}
-	buffer := bufio.NewWriterSize(s.file, 64<<10)
-	stream := ipc.NewWriter(buffer, ipc.WithSchema(batch.Schema()))
-	if err := errors.Join(stream.Write(batch), stream.Close(), buffer.Flush()); err != nil {
-		return err
+	if s.message, err = columnar.AppendBatch(s.message[:0], batch); err == nil {
+		_, err = s.file.WriteAt(s.message, s.end)
 	}
-	s.end, err = s.file.Seek(0, io.SeekCurrent)
 	return err
 }
 
 // At returns the ith batch, which is valid until the spool is closed.
 func (s *Spool) At(i int) (arrow.RecordBatch, error) {
-	e := s.entries[i]
-	if e.batch != nil {
-		return e.batch, nil
+	if batch := s.entries[i].batch; batch != nil {
+		return batch, nil
 	}
-	stream, err := ipc.NewReader(io.NewSectionReader(s.file, e.start, e.end-e.start))
+	stream, err := s.appendTo(nil, s.entries[i])
 	if err != nil {
 		return nil, err
 	}
-	return stream.Read()
+	return columnar.ReadBatch(stream)
+}
+
+func (s *Spool) appendTo(stream []byte, e entry) ([]byte, error) {
+	if e.batch != nil {
+		return columnar.AppendToStream(stream, e.batch)
+	}
+	stream = slices.Grow(columnar.StartStream(stream, e.schema), e.size)
+	if _, err := s.file.ReadAt(stream[len(stream):][:e.size], e.start); err != nil {
+		return stream, sqlerr.NoSpool.New("the warehouse: " + err.Error())
+	}
+	return stream[:len(stream)+e.size], nil
+}
+
+// AppendNext is Next for a batch that goes into an Arrow stream, and so need not be decoded.
+func (s *Spool) AppendNext(stream []byte) ([]byte, error) {
+	if s.next == len(s.entries) {
+		return stream, io.EOF
+	}
+	s.next++
+	return s.appendTo(stream, s.entries[s.next-1])
 }
 
 // Next returns the batch after the one that it last returned, or io.EOF.

@@ -33,6 +33,8 @@ type report struct {
 	page               page
 	// started is set once a row has been written.
 	started bool
+	// stamp is set only where rows depend on no other.
+	stamp []byte
 
 	result protocol.Result
 	// others writes the rows that are laid out apart, whose overflow follows.
@@ -88,7 +90,7 @@ func (r *report) render(dst []byte, batch arrow.RecordBatch) ([]byte, error) {
 	if err != nil {
 		return dst, err
 	}
-	other.started = true
+	other.started, other.stamp = true, other.newStamp()
 	other.writeBatch(batch)
 	r.othersLines.CompareAndSwap(false, other.Lines)
 	r.othersRows.CompareAndSwap(false, other.Rows)
@@ -145,6 +147,7 @@ func (r *report) writeBatch(batch arrow.RecordBatch) {
 		cells = append(cells, t.cell)
 	}
 	for _, c := range cells {
+		c.nullable = arrays[c.index].NullN() > 0
 		c.printer = columnar.NewUnpaddedPrinter(c.format, arrays[c.index])
 	}
 	for row := range int(batch.NumRows()) {
@@ -157,13 +160,15 @@ func (r *report) writeBatch(batch arrow.RecordBatch) {
 		for _, c := range r.columns {
 			r.load(c, arrays, row)
 		}
-		r.writeRow(r.startRow())
+		if r.stamp == nil || !r.stampRow() {
+			r.writeRow(r.startRow())
+		}
 	}
 }
 
 // load gives a cell its text in a row.
 func (r *report) load(c *cell, arrays []arrow.Array, row int) {
-	if c.text, c.previous = c.previous[:0], c.text; arrays[c.index].IsNull(row) {
+	if c.text, c.previous = c.previous[:0], c.text; c.nullable && arrays[c.index].IsNull(row) {
 		c.text = append(c.text, r.Null...)
 		size, _ := r.Alignment.fit(c.text, c.width)
 		c.text = c.text[:size]

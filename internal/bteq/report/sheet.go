@@ -45,10 +45,14 @@ func (s *sheet) put(at int, text []byte, width int) {
 	if len(text) == 0 {
 		return
 	}
-	for gap := at - s.used; gap > 0; gap -= len(padding) {
-		s.line = append(s.line, padding[:min(gap, len(padding))]...)
+	s.line, s.used = append(padTo(s.line, len(s.line)+at-s.used), text...), at+width
+}
+
+func padTo(line []byte, size int) []byte {
+	for len(line) < size {
+		line = append(line, padding[:min(size-len(line), len(padding))]...)
 	}
-	s.line, s.used = append(s.line, text...), at+width
+	return line
 }
 
 func (s *sheet) putString(at int, text string) { s.put(at, []byte(text), s.measure(text)) }

@@ -25,7 +25,9 @@ type cell struct {
 	// first and last mark the ends of a line.
 	first, last bool
 
+	// printer and nullable are those of the batch in hand.
 	printer        columnar.Printer
+	nullable       bool
 	text, previous []byte
 }
 

@@ -23,12 +23,9 @@ import (
 // grace is how long a run that was told to end may stay stuck, as on a script that does not come.
 const grace = 2 * time.Second
 
-// gcPercent trades memory for time: a loader keeps little, and makes much garbage.
-const gcPercent = 400
-
 // Run runs a tool in this process, and exits with its code.
 func Run(tool load.Tool) {
-	debug.SetGCPercent(gcPercent)
+	debug.SetGCPercent(client.GCPercent)
 	config := load.Config{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Dial: dial}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		config.Terminal = os.Stderr

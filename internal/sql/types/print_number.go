@@ -112,6 +112,9 @@ func (f *Format) appendExact(dst []byte, negative bool, digits []byte, scale int
 
 // rescale adds zeros to digits that have no leading zero, or rounds some away with ties to even.
 func rescale(digits []byte, from, to int) []byte {
+	if from == to {
+		return digits
+	}
 	for ; from < to && len(digits) > 0; from++ {
 		digits = append(digits, '0')
 	}

@@ -1,0 +1,51 @@
+package report
+
+import (
+	"bytes"
+
+	"terrarium/internal/charset"
+)
+
+// Where each byte takes one place and nothing is cut, a line is a stamp with values written over it.
+// That is most lines of most exports, and takes half as long as placing each piece.
+
+// newStamp returns a line's separators and blanks, up to its last value. It is nil if rows are not so simple.
+func (r *report) newStamp() []byte {
+	if len(r.shown) == 0 || r.sideways || r.tableWidth > r.Width && !r.Uncut {
+		return nil
+	}
+	others, last := r.shown[:len(r.shown)-1], r.shown[len(r.shown)-1]
+	stamp := padTo([]byte{}, last.at)
+	for _, c := range others {
+		if c.last {
+			return nil
+		}
+		copy(stamp[c.at+c.width:], r.separator)
+	}
+	return stamp
+}
+
+// stampRow writes the values that the columns hold, unless they are not for the stamp.
+func (r *report) stampRow() bool {
+	line := append(r.line, r.stamp...)
+	for _, c := range r.shown {
+		at := c.at
+		if !c.left {
+			at += c.width - len(c.text)
+		}
+		switch {
+		case len(c.text) > c.width:
+			return false
+		case c.last:
+			line = append(padTo(line, at), c.text...)
+		default:
+			copy(line[at:], c.text)
+		}
+	}
+	if !charset.IsASCII(line) {
+		return false
+	}
+	r.line, r.tooLong = line, len(line) > r.Width && len(bytes.TrimRight(line, " ")) > r.Width
+	r.endValues()
+	return true
+}
