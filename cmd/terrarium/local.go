@@ -45,5 +45,5 @@ func openWarehouse(w home.Warehouse) (server.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return session.Open(db, session.Options{Name: w.Name, Lossy: w.Lossy, SpoolDir: w.Dir(), MaxSessions: cmp.Or(int(w.MaxSessions), defaultMaxSessions)})
+	return session.Open(db, session.Options{Name: w.Name, Lossy: w.Lossy, SpoolDir: w.Dir(), Memory: w.MemoryLimit, MaxSessions: cmp.Or(int(w.MaxSessions), defaultMaxSessions)})
 }

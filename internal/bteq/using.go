@@ -10,6 +10,7 @@ import (
 
 	"terrarium/internal/protocol"
 	"terrarium/internal/record"
+	"terrarium/internal/sql/columnar"
 	"terrarium/internal/sql/syntax"
 	"terrarium/internal/sql/types"
 	"terrarium/internal/sqlerr"
@@ -17,8 +18,8 @@ import (
 
 const (
 	// batchRecords is how many records are read at a time, and deferredRecords how many if they
-	// name files, which are held in memory. The engine stores rows by 122,880, and must rewrite any rest.
-	batchRecords    = 2 * 122_880
+	// name files, which are held in memory.
+	batchRecords    = 2 * columnar.GroupRows
 	deferredRecords = 16
 )
 

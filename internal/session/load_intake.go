@@ -18,18 +18,14 @@ import (
 	"terrarium/internal/sqlerr"
 )
 
-// stageBytes is how much gathers before it is converted: enough for the engine to use several threads.
-const stageBytes = 48 << 20
-
 // intake is an import in progress.
 type intake struct {
 	*bind.Intake
 	protocol.Import
 	schema *arrow.Schema
-	// stage holds the rows that are not yet converted. Staged counts them, and written all.
-	stage           []arrow.RecordBatch
+	stage  stage
+	// written counts all the rows, and staged those that are not yet converted.
 	written, staged int64
-	stagedBytes     int
 }
 
 func (l *bulkLoad) Import(ctx context.Context, in protocol.Import) error {
@@ -55,20 +51,15 @@ func (l *bulkLoad) Write(ctx context.Context, rows arrow.RecordBatch, numbers []
 			return sqlerr.InvalidLoad.New("rows came before their import")
 		}
 		numbered, err := in.numbered(rows, numbers)
-		if err != nil || rows.NumRows() == 0 {
-			return err
-		}
-		if in.stagedBytes >= stageBytes {
-			if err := l.gather(ctx); err != nil {
+		for start := int64(0); err == nil && start < rows.NumRows(); {
+			if err := l.makeRoom(ctx); err != nil {
 				return err
 			}
+			count := min(in.stage.room(), rows.NumRows()-start)
+			err = in.stage.add(numbered.NewSlice(start, start+count))
+			start, in.written, in.staged, l.report.Rows = start+count, in.written+count, in.staged+count, l.report.Rows+count
 		}
-		in.stage = append(in.stage, numbered)
-		in.written, in.staged, l.report.Rows = in.written+rows.NumRows(), in.staged+rows.NumRows(), l.report.Rows+rows.NumRows()
-		if in.stagedBytes += columnar.Size(numbered); in.stagedBytes < stageBytes || l.cluster != nil {
-			return nil
-		}
-		return l.convert(ctx)
+		return err
 	})
 }
 
@@ -90,11 +81,15 @@ func (in *intake) numbered(rows arrow.RecordBatch, numbers []int64) (arrow.Recor
 	return array.NewRecordBatch(in.schema, columns, rows.NumRows()), nil
 }
 
-// gather hands a full stage to a cluster, which converts a whole import at once.
-func (l *bulkLoad) gather(ctx context.Context) error {
-	in := l.intake
-	defer func() { in.stage, in.stagedBytes = nil, 0 }()
-	return l.write(ctx, func(context.Context) error { return l.cluster.Gather(in.Stage, in.stage) })
+// makeRoom empties a full stage. A cluster only gathers its rows, and converts a whole import at once.
+func (l *bulkLoad) makeRoom(ctx context.Context) error {
+	switch in := l.intake; {
+	case !in.stage.isFull(l.warehouse.options.Memory):
+		return nil
+	case l.cluster != nil:
+		return l.write(ctx, func(context.Context) error { return l.cluster.Gather(in.Stage, in.stage.take()) })
+	}
+	return l.convert(ctx)
 }
 
 // lendStage makes the stage of some rows, or drops it. A load that is alone is never replayed, so its rows
@@ -122,7 +117,7 @@ func (l *bulkLoad) flush(ctx context.Context) (err error) {
 // convert empties the stage. It looks for rejects only if an action has left out some rows.
 func (l *bulkLoad) convert(ctx context.Context) error {
 	in := l.intake
-	if err := l.lendStage(ctx, in.stage); err != nil {
+	if err := l.lendStage(ctx, in.stage.take()); err != nil {
 		return err
 	}
 	for _, action := range in.Actions {
@@ -141,7 +136,7 @@ func (l *bulkLoad) convert(ctx context.Context) error {
 			target.Inserted += accepted.Count
 		}
 	}
-	in.stage, in.staged, in.stagedBytes = nil, 0, 0
+	in.staged = 0
 	return l.lendStage(ctx, nil)
 }
 

@@ -23,6 +23,8 @@ type Options struct {
 	Lossy bool
 	// SpoolDir is where large results spill; empty means the system's folder for temporary files.
 	SpoolDir string
+	// Memory is the bytes that the whole server may use, or 0 if it has no limit of its own.
+	Memory int64
 	// MaxSessions is how many may be logged on at once; 0 means any number.
 	MaxSessions int
 }

@@ -94,6 +94,10 @@ func (c *conn) Query(ctx context.Context, q plan.Query, sink func(arrow.RecordBa
 	if plan.HasAtMost(q, fewRows) {
 		return c.execute(ctx, sql, c.whole, c.fetchInto(sink))
 	}
+	if !plan.IsOrdered(q) {
+		// DuckDB runs the last stage of a streamed query on one thread, but that of a named one on all.
+		sql = "WITH result AS MATERIALIZED (" + sql + ") FROM result"
+	}
 	return c.query(ctx, sql, sink)
 }
 

@@ -28,12 +28,10 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/cdata"
 
+	"terrarium/internal/sql/columnar"
 	"terrarium/internal/sql/plan"
 	"terrarium/internal/sqlerr"
 )
-
-// rowGroup is how many rows DuckDB stores together. It gives each batch that it scans to one thread.
-const rowGroup = 122_880
 
 var lentView = C.CString("lent")
 
@@ -83,8 +81,8 @@ func pack(table *plan.Table, rows []arrow.RecordBatch) ([]arrow.RecordBatch, err
 	}
 	var packed []arrow.RecordBatch
 	for _, batch := range rows {
-		for start := int64(0); start < batch.NumRows(); start += rowGroup {
-			part, err := slice(batch, start, min(start+rowGroup, batch.NumRows()))
+		for start := int64(0); start < batch.NumRows(); start += columnar.GroupRows {
+			part, err := slice(batch, start, min(start+columnar.GroupRows, batch.NumRows()))
 			if err != nil {
 				return nil, err
 			}

@@ -10,26 +10,30 @@ import (
 	"terrarium/internal/sql/types"
 )
 
+// GroupRows is how many rows DuckDB stores together. It compresses batches of just so many side by
+// side, and any rest on one thread.
+const GroupRows = 122_880
+
 // Pile gathers small batches into a large one. Its zero value is empty.
 type Pile struct {
 	Rows    int64
 	Bytes   int
-	batches []arrow.RecordBatch
+	Batches []arrow.RecordBatch
 }
 
 // Add keeps a batch until Take or Release.
 func (p *Pile) Add(batch arrow.RecordBatch) {
 	batch.Retain()
-	p.batches, p.Rows = append(p.batches, batch), p.Rows+batch.NumRows()
+	p.Batches, p.Rows = append(p.Batches, batch), p.Rows+batch.NumRows()
 	p.Bytes += Size(batch)
 }
 
 // Take empties the pile into one batch, whose memory is the garbage collector's.
 func (p *Pile) Take(schema *arrow.Schema) (_ arrow.RecordBatch, err error) {
 	defer p.Release()
-	columns, pieces := make([]arrow.Array, schema.NumFields()), make([]arrow.Array, len(p.batches))
+	columns, pieces := make([]arrow.Array, schema.NumFields()), make([]arrow.Array, len(p.Batches))
 	for i := range columns {
-		for at, batch := range p.batches {
+		for at, batch := range p.Batches {
 			pieces[at] = batch.Column(i)
 		}
 		if columns[i], err = array.Concatenate(pieces, memory.DefaultAllocator); err != nil {
@@ -41,7 +45,7 @@ func (p *Pile) Take(schema *arrow.Schema) (_ arrow.RecordBatch, err error) {
 
 // Release empties the pile.
 func (p *Pile) Release() {
-	for _, batch := range p.batches {
+	for _, batch := range p.Batches {
 		batch.Release()
 	}
 	*p = Pile{}

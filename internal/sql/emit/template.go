@@ -27,7 +27,11 @@ func (e *emitter) call(o *plan.Op, args []plan.Expr, g gaps) string {
 		template := o.Trino(&use)
 		return e.fillOnce(template, use, g)
 	}
-	return e.fill(o.SQL, o.Separator, len(args), func(i int) string { return e.expr(args[i]) }, g)
+	template := o.SQL
+	if !e.trino && o.DuckDB != nil {
+		template = cmp.Or(o.DuckDB(args), template)
+	}
+	return e.fill(template, o.Separator, len(args), func(i int) string { return e.expr(args[i]) }, g)
 }
 
 func (e *emitter) fill(template, separator string, count int, arg func(i int) string, g gaps) string {

@@ -140,7 +140,7 @@ func (c converter) shorten(v Value, length int) plan.Expr {
 	case v.Type.Length <= length && v.Type.Length < v.Type.MaxLength(): // || may pass the greatest length
 		return v.Expr
 	case c.cutsSilently():
-		return op.Left(v.Expr, limit)
+		return op.Cut(v.Expr, length)
 	}
 	return c.announce(op.Let(v.Expr, func(text plan.Expr) plan.Expr {
 		cut := op.Left(text, limit)

@@ -3,7 +3,9 @@ package op
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -62,6 +64,11 @@ func RPad(s, n, fill plan.Expr) plan.Expr {
 	return rPad(s, n, fill)
 }
 
+// Cut is Left for text that is seldom too long. Counting its bytes is much quicker than finding a character.
+func Cut(s plan.Expr, length int) plan.Expr {
+	return Once(s, func(s plan.Expr) plan.Expr { return If(Le(UTF8Length(s), Int(length)), s, Left(s, Int(length))) })
+}
+
 // TrimBlanks strips trailing blanks. Most text has none, and looking is much quicker than trimming.
 func TrimBlanks(s plan.Expr) plan.Expr {
 	blank := Text(" ")
@@ -80,7 +87,7 @@ var IsJSON = unary(both(`(json_valid($1) AND NOT `+
 	isJSONOnTrino),
 	func(s string) bool { return json.Valid([]byte(s)) })
 
-var concat = &plan.Op{SQL: "($1*)", Separator: " || ", Group: "%s", Eval: func(v []types.Value, _ types.Type) (types.Value, error) {
+var concat = &plan.Op{SQL: "($1*)", Separator: " || ", Group: "%s", DuckDB: concatAtOnce, Eval: func(v []types.Value, _ types.Type) (types.Value, error) {
 	var joined bytes.Buffer
 	for _, part := range v {
 		if text, ok := part.(string); ok {
@@ -94,6 +101,26 @@ var concat = &plan.Op{SQL: "($1*)", Separator: " || ", Group: "%s", Eval: func(v
 	}
 	return append([]byte{}, joined.Bytes()...), nil
 }}
+
+// concatAtOnce copies each of many texts once, where each || would copy all that is before it. DuckDB's
+// concat passes over nulls, and is not for byte strings, which a constant text rules out.
+func concatAtOnce(args []plan.Expr) string {
+	const fewest = 4
+	var parts, names, values []string
+	for i, arg := range args {
+		part := "$" + strconv.Itoa(i+1)
+		if value, _ := ValueOf(arg); types.KindOf(value) != types.VarChar {
+			values, part = append(values, part), "part"+part[1:]
+			names = append(names, part)
+		}
+		parts = append(parts, part)
+	}
+	if len(args) < fewest || len(names) == len(args) || names == nil {
+		return ""
+	}
+	return fmt.Sprintf("invoke(lambda %s: CASE WHEN %s IS NOT NULL THEN concat(%s) END, %s)",
+		strings.Join(names, ", "), strings.Join(names, " IS NOT NULL AND "), strings.Join(parts, ", "), strings.Join(values, ", "))
+}
 
 // Concat joins one or more texts, or byte strings. It is null if any is.
 func Concat(parts ...plan.Expr) plan.Expr {

@@ -12,6 +12,8 @@ type Op struct {
 	// second and all later ones with Separator between them, and $T for the call's type. An aggregate
 	// has $< where DISTINCT goes, $> where ORDER BY goes, and $@ where OVER goes if not at the end.
 	SQL string
+	// DuckDB, if set, may give a quicker template for some arguments, or else an empty one.
+	DuckDB func(args []Expr) string
 	// Trino, where SQL does not serve there, gives the template for one use. It may repeat an argument.
 	Trino func(*Use) string
 	// Result is the shape of a call that has no type. If nil, it is the Widest of a call's arguments,

@@ -23,3 +23,14 @@ func HasAtMost(s Source, rows int64) bool {
 	}
 	return false
 }
+
+// IsOrdered reports whether a query gives its rows an order.
+func IsOrdered(q Query) bool {
+	switch q := q.(type) {
+	case *With:
+		return IsOrdered(q.Body)
+	case *Select:
+		return q.OrderBy != nil
+	}
+	return false
+}
