@@ -99,7 +99,7 @@ func (p *parser) describe(pos int) string {
 		return fmt.Sprintf("the number '%.60s'", text)
 	case t.Kind == SymbolToken:
 		return fmt.Sprintf("'%.2s'", text)
-	case reserved[t.Key] != 0:
+	case t.role != 0:
 		return fmt.Sprintf("the '%s' keyword", text)
 	}
 	return fmt.Sprintf("the word '%.128s'", text)
@@ -107,5 +107,5 @@ func (p *parser) describe(pos int) string {
 
 // followsPassword reports whether the token may be part of a password. Where a malformed one ends is unknown.
 func (p *parser) followsPassword(pos int) bool {
-	return slices.ContainsFunc(p.tokens[min(p.first, pos):pos], func(t token) bool { return t.Key == "PASSWORD" })
+	return slices.ContainsFunc(p.tokens[min(p.first, pos):pos], func(t Token) bool { return t.Key == "PASSWORD" })
 }

@@ -88,7 +88,7 @@ func isConstant(x Expr) bool {
 	case *Convert:
 		return isConstant(x.X)
 	case *Call:
-		return reserved[x.Name] == niladic || x.Name == "PERIOD" || x.Name == "JSON" || x.Name == "AT"
+		return roleOf(x.Name) == niladic || x.Name == "PERIOD" || x.Name == "JSON" || x.Name == "AT"
 	}
 	return false
 }

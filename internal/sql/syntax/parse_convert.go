@@ -150,6 +150,6 @@ func (p *parser) isConversion(n int) bool {
 	case "JSON":
 		return next.Key == "(" && p.peek(n+3).Kind == NumberToken
 	default:
-		return typeNames[key] != nil && reserved[key] != 0
+		return p.peek(n+1).role != 0 && typeNames[key] != nil
 	}
 }

@@ -115,7 +115,7 @@ func (p *parser) prefix(lowest precedence) Expr {
 	}
 	x := p.suffixes(start, p.primary())
 	// An interval has no zone, so in t + INTERVAL '1' HOUR AT 2 the sum is what moves.
-	if l, ok := x.(*Literal); p.at("AT") && (!ok || l.Kind != IntervalLiteral) {
+	if l, ok := x.(*Literal); p.key() == "AT" && (!ok || l.Kind != IntervalLiteral) {
 		return p.atZone(start, x)
 	}
 	return x

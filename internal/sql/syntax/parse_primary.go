@@ -40,7 +40,7 @@ func (p *parser) primary() Expr {
 			return &Default{p.from(start)}
 		}
 	}
-	switch role := reserved[p.key()]; {
+	switch role := p.peek(0).role; {
 	case role == niladic:
 		return p.niladic()
 	case role == function && p.peek(1).Key == "(":

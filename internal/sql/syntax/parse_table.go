@@ -43,6 +43,7 @@ func (p *parser) tableOptions() []Option {
 }
 
 func (p *parser) tableElements(t *CreateTable) {
+	columns := make([]ColumnDef, 0, 32) // on the stack, as in list
 	p.expect("(")
 	for more := true; more; more = p.accept(",") {
 		switch {
@@ -51,12 +52,13 @@ func (p *parser) tableElements(t *CreateTable) {
 		case p.at("(", "COLUMN (", "ROW ("):
 			// A group of columns that are stored together.
 			p.acceptAny("COLUMN", "ROW")
-			t.Columns = append(t.Columns, enclosedList(p, func() ColumnDef { return p.column(&t.Constraints) })...)
+			columns = append(columns, enclosedList(p, func() ColumnDef { return p.column(&t.Constraints) })...)
 			p.autoCompress()
 		default:
-			t.Columns = append(t.Columns, p.column(&t.Constraints))
+			columns = append(columns, p.column(&t.Constraints))
 		}
 	}
+	t.Columns = append(t.Columns, columns...)
 	p.expect(")")
 }
 

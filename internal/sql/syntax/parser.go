@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -19,7 +20,7 @@ const (
 // parser descends through the tokens without backtracking, and fails by a panic with an *sqlerr.Error.
 type parser struct {
 	text   string
-	tokens []token // ends with an EndToken
+	tokens []Token // ends with an EndToken
 	pos    int
 	depth  int
 
@@ -33,34 +34,28 @@ type parser struct {
 	escape      *escapeCall // set while reading the template of a JDBC function
 }
 
-type token struct {
-	Token
-	closer int32 // for an opening parenthesis, the position of its partner
-}
-
 // load scans the text, dropping comments and pairing parentheses.
 func (p *parser) load(text string) {
 	if p.text = text; len(text) > maxRequest {
 		panic(sqlerr.TooComplex.New(maxRequest, "bytes"))
 	}
 	open := make([]int, 0, 16)
-	for s := newScanner(text); ; {
-		t := s.scan()
-		switch {
-		case t.Kind == CommentToken:
-			continue
-		case t.Key == "(":
-			if open = append(open, len(p.tokens)); len(open) > maxParentheses {
+	for s, ended := newScanner(text), false; !ended; {
+		last := len(p.tokens)
+		p.tokens = append(p.tokens, Token{})
+		t := &p.tokens[last]
+		switch s.scan(t); {
+		case t.initial == '(':
+			if open = append(open, last); len(open) > maxParentheses {
 				panic(tooDeep(maxParentheses).At(t.Start))
 			}
-		case t.Key == ")" && len(open) > 0:
-			p.tokens[open[len(open)-1]].closer = int32(len(p.tokens))
+		case t.initial == ')' && len(open) > 0:
+			p.tokens[open[len(open)-1]].closer = int32(last)
 			open = open[:len(open)-1]
+		case t.Kind == CommentToken:
+			p.tokens = p.tokens[:last]
 		}
-		p.tokens = append(p.tokens, token{Token: t})
-		if t.Kind == EndToken {
-			break
-		}
+		ended = t.Kind == EndToken
 	}
 	for _, unclosed := range open {
 		p.tokens[unclosed].closer = int32(len(p.tokens) - 1)
@@ -68,10 +63,11 @@ func (p *parser) load(text string) {
 }
 
 // peek returns the token n places ahead.
-func (p *parser) peek(n int) *token { return &p.tokens[min(p.pos+n, len(p.tokens)-1)] }
+func (p *parser) peek(n int) *Token { return &p.tokens[min(p.pos+n, len(p.tokens)-1)] }
 
 func (p *parser) key() string     { return p.tokens[p.pos].Key }
 func (p *parser) kind() TokenKind { return p.tokens[p.pos].Kind }
+func (p *parser) initial() byte   { return p.tokens[p.pos].initial }
 func (p *parser) start() int      { return p.tokens[p.pos].Start }
 
 // past returns how far ahead the token after the parentheses that open n places ahead is.
@@ -95,31 +91,39 @@ func (p *parser) take() string {
 // match returns the count of tokens in phrase, a list of keys parted by blanks, if it starts n places ahead.
 func (p *parser) match(n int, phrase string) int {
 	for count := 1; ; count++ {
-		key := p.peek(n + count - 1).Key
-		switch {
-		case key == "" || key[0] != phrase[0] || !strings.HasPrefix(phrase, key):
+		t := p.peek(n + count - 1)
+		switch key := t.Key; {
+		case t.initial != phrase[0] || !strings.HasPrefix(phrase, key):
 			return 0
 		case len(key) == len(phrase):
 			return count
 		case phrase[len(key)] != ' ':
 			return 0
 		}
-		phrase = phrase[len(key)+1:]
+		phrase = phrase[len(t.Key)+1:]
 	}
 }
 
 // at reports whether one of the phrases comes next.
 func (p *parser) at(phrases ...string) bool {
 	for _, phrase := range phrases {
-		if p.match(0, phrase) > 0 {
+		if p.initial() == phrase[0] && p.match(0, phrase) > 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// accept consumes the phrase if it comes next.
+// accept consumes the phrase if it comes next. It is small enough to inline, so most refusals cost no call.
 func (p *parser) accept(phrase string) bool {
+	return p.initial() == phrase[0] && p.consume(phrase)
+}
+
+func (p *parser) consume(phrase string) bool {
+	if p.key() == phrase {
+		p.pos++
+		return true
+	}
 	count := p.match(0, phrase)
 	p.pos += count
 	return count > 0
@@ -156,11 +160,11 @@ func (p *parser) restore(depth int) { p.depth = depth }
 
 // list reads items parted by commas.
 func list[T any](p *parser, item func() T) []T {
-	items := []T{item()}
+	items := append(make([]T, 0, 16), item()) // on the stack, so that most lists allocate once
 	for p.accept(",") {
 		items = append(items, item())
 	}
-	return items
+	return slices.Clone(items)
 }
 
 // enclosed reads an item in parentheses.
@@ -187,7 +191,7 @@ func oneOrList[T any](p *parser, item func() T) []T {
 // isName reports whether a name is n places ahead.
 func (p *parser) isName(n int) bool {
 	t := p.peek(n)
-	return t.Kind == QuotedToken || t.Kind == WordToken && reserved[t.Key] == 0
+	return t.Kind == QuotedToken || t.Kind == WordToken && t.role == 0
 }
 
 func (p *parser) name() string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // TokenKind is the class of a token.
@@ -31,14 +32,20 @@ type Token struct {
 	// It is empty for the other kinds.
 	Key  string
 	Kind TokenKind
+
+	initial byte  // of the key, or 0
+	role    role  // of a reserved word, or 0
+	closer  int32 // for an opening parenthesis, the parser's position of its partner
 }
 
 // Tokens yields the tokens of text, comments included. Any text can be scanned.
 func Tokens(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		s := newScanner(text)
-		for t := s.scan(); t.Kind != EndToken && yield(t); {
-			t = s.scan()
+		for s := newScanner(text); ; {
+			var t Token
+			if s.scan(&t); t.Kind == EndToken || !yield(t) {
+				return
+			}
 		}
 	}
 }
@@ -61,48 +68,119 @@ type scanner struct {
 	pos   int
 }
 
+// byteClass is what a byte may be part of. Tables of bytes spare the scanner branches that no processor can predict.
+type byteClass uint8
+
+const (
+	otherByte byteClass = iota
+	spaceByte
+	wordByte
+	markByte // a token by itself, whatever follows
+	wideByte // of a character beyond ASCII
+)
+
+var classes, capitals = func() (classes [256]byteClass, capitals [256]byte) {
+	for i := range classes {
+		c := byte(i)
+		switch capitals[c] = c; {
+		case 'a' <= c && c <= 'z':
+			capitals[c] = c - 'a' + 'A'
+		case 'A' <= c && c <= 'Z' || isDigit(c) || c == '_' || c == '#' || c == '$':
+			classes[c] = wordByte
+		case c == ' ' || '\t' <= c && c <= '\r':
+			classes[c] = spaceByte
+		case strings.IndexByte("(),;=", c) >= 0:
+			classes[c] = markByte
+		case c >= utf8.RuneSelf:
+			classes[c] = wideByte
+		}
+	}
+	return classes, capitals
+}()
+
 func newScanner(text string) scanner {
 	// Only ASCII letters change, which keeps the offsets of the original.
 	upper := []byte(text)
 	for i, c := range upper {
-		if 'a' <= c && c <= 'z' {
-			upper[i] = c - 'a' + 'A'
-		}
+		upper[i] = capitals[c]
 	}
-	return scanner{upper: string(upper)}
+	return scanner{upper: unsafe.String(unsafe.SliceData(upper), len(upper))} // saves a second copy
 }
 
-func (s *scanner) scan() Token {
-	s.skipSpace()
-	start := s.pos
-	kind := s.skipToken()
-	t := Token{Span: Span{start, s.pos}, Kind: kind}
-	if kind == WordToken || kind == SymbolToken {
-		t.Key = standardKey(s.upper[start:s.pos])
+// scan fills in an empty token.
+func (s *scanner) scan(t *Token) {
+	if s.skip(spaceByte) {
+		s.skipWide(spaceByte, isSpace)
 	}
-	return t
+	t.Start = s.pos
+	switch c := s.byteAt(s.pos); {
+	case classes[c] == markByte:
+		s.pos++
+		t.Kind, t.Key, t.initial = SymbolToken, s.upper[t.Start:s.pos], c
+	case !isDigit(c) && s.skipWord():
+		t.Kind, t.Key, t.initial = WordToken, s.upper[t.Start:s.pos], c
+		if word := reserved.find(t.Key); word != nil {
+			t.Key, t.initial, t.role = word.key, word.key[0], word.role
+		}
+	default:
+		if t.Kind = s.skipOther(); t.Kind == SymbolToken {
+			t.Key = symbolKey(s.upper[t.Start:s.pos])
+			t.initial = t.Key[0]
+		}
+	}
+	t.End = s.pos
 }
 
-func (s *scanner) skipSpace() {
-	const byteOrderMark = '\ufeff'
-	for s.pos < len(s.upper) {
-		c := s.upper[s.pos]
-		if c == ' ' || '\t' <= c && c <= '\r' {
-			s.pos++
-			continue
+func symbolKey(symbol string) string {
+	switch symbol {
+	case "^=":
+		return "<>"
+	case "!!", "¦¦":
+		return "||"
+	}
+	return symbol
+}
+
+// skip passes the bytes of a class, and reports whether it stopped at a character beyond ASCII.
+func (s *scanner) skip(class byteClass) (wide bool) {
+	rest := s.upper[s.pos:]
+	for i := range len(rest) {
+		if found := classes[rest[i]]; found != class {
+			s.pos += i
+			return found == wideByte
 		}
-		if c < utf8.RuneSelf {
-			return
-		}
+	}
+	s.pos = len(s.upper)
+	return false
+}
+
+// skipWide goes on from where skip stopped, which alone is small enough to inline.
+func (s *scanner) skipWide(class byteClass, has func(rune) bool) {
+	for s.skip(class) {
 		r, size := utf8.DecodeRuneInString(s.upper[s.pos:])
-		if !unicode.IsSpace(r) && r != byteOrderMark {
+		if !has(r) {
 			return
 		}
 		s.pos += size
 	}
 }
 
-func (s *scanner) skipToken() TokenKind {
+func isSpace(r rune) bool {
+	const byteOrderMark = '\ufeff'
+	return unicode.IsSpace(r) || r == byteOrderMark
+}
+
+func isInWord(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
+
+func (s *scanner) skipWord() bool {
+	start := s.pos
+	if s.skip(wordByte) {
+		s.skipWide(wordByte, isInWord)
+	}
+	return s.pos > start
+}
+
+func (s *scanner) skipOther() TokenKind {
 	c, next := s.byteAt(s.pos), s.byteAt(s.pos+1)
 	switch {
 	case s.pos == len(s.upper):
@@ -110,8 +188,6 @@ func (s *scanner) skipToken() TokenKind {
 	case isDigit(c) || c == '.' && isDigit(next):
 		s.skipNumber()
 		return NumberToken
-	case s.skipWord():
-		return WordToken
 	case c == '\'':
 		return s.skipQuoted(c, StringToken)
 	case c == '"':
@@ -136,27 +212,6 @@ func (s *scanner) byteAt(i int) byte {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func (s *scanner) skipWord() bool {
-	start, i := s.pos, s.pos
-	for i < len(s.upper) {
-		c := s.upper[i]
-		if 'A' <= c && c <= 'Z' || isDigit(c) || c == '_' || c == '#' || c == '$' {
-			i++
-			continue
-		}
-		if c < utf8.RuneSelf {
-			break
-		}
-		r, size := utf8.DecodeRuneInString(s.upper[i:])
-		if !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) {
-			break
-		}
-		i += size
-	}
-	s.pos = i
-	return i > start
-}
 
 func (s *scanner) skipDigits() {
 	for isDigit(s.byteAt(s.pos)) {

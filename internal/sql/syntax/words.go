@@ -1,54 +1,20 @@
 package syntax
 
-import "strings"
-
-// standardKey gives a reserved word or a symbol the one spelling that the parser looks for.
-// It runs for every token, and a switch is several times quicker than a map.
-func standardKey(key string) string {
-	switch key {
-	case "SEL":
-		return "SELECT"
-	case "INS":
-		return "INSERT"
-	case "UPD":
-		return "UPDATE"
-	case "DEL":
-		return "DELETE"
-	case "EXEC":
-		return "EXECUTE"
-	case "LOCK":
-		return "LOCKING"
-	case "MINUS":
-		return "EXCEPT"
-	case "CS":
-		return "CASESPECIFIC"
-	case "UC":
-		return "UPPERCASE"
-	case "CHARACTER":
-		return "CHAR"
-	case "PERMANENT":
-		return "PERM"
-	case "EQ":
-		return "="
-	case "NE", "^=":
-		return "<>"
-	case "LT":
-		return "<"
-	case "LE":
-		return "<="
-	case "GT":
-		return ">"
-	case "GE":
-		return ">="
-	case "!!", "¦¦":
-		return "||"
-	}
-	return key
-}
+import (
+	"cmp"
+	"strings"
+)
 
 // IsReserved reports whether word can be a name only in double quotes.
-func IsReserved(word string) bool {
-	return reserved[standardKey(strings.ToUpper(word))] != 0
+func IsReserved(word string) bool { return roleOf(strings.ToUpper(word)) != 0 }
+
+func roleOf(word string) role {
+	if word != "" {
+		if found := reserved.find(word); found != nil {
+			return found.role
+		}
+	}
+	return 0
 }
 
 // role is what a reserved word can start in an expression.
@@ -60,18 +26,51 @@ const (
 	niladic                  // a call without parentheses
 )
 
-// reserved holds the keys of Teradata's reserved words.
-var reserved = func() map[string]role {
-	roles := map[string]role{}
-	for r, words := range map[role]string{keyword: keywords, function: functionWords, niladic: niladicWords} {
-		for word := range strings.FieldsSeq(words) {
-			roles[word] = r
+// reservedWord is a word in upper case, with the one spelling that the parser looks for.
+type reservedWord struct {
+	spelling, key string
+	role          role
+}
+
+// wordTable finds a word by its length and its ends. It is asked of every word, and a map takes several times as long.
+type wordTable struct {
+	words []reservedWord
+	// slots holds positions in words, counted from 1. Most are empty, which ends a search.
+	slots [4096]uint16
+}
+
+// slot returns the slot that has a word, or else the empty one that would.
+func (t *wordTable) slot(word string) *uint16 {
+	for hash := uint(word[0])*131 + uint(word[len(word)-1])*17 + uint(len(word))*521; ; hash++ {
+		if slot := &t.slots[hash%uint(len(t.slots))]; *slot == 0 || t.words[*slot-1].spelling == word {
+			return slot
 		}
 	}
-	return roles
+}
+
+func (t *wordTable) find(word string) *reservedWord {
+	if slot := *t.slot(word); slot > 0 {
+		return &t.words[slot-1]
+	}
+	return nil
+}
+
+// reserved holds Teradata's reserved words.
+var reserved = func() (t wordTable) {
+	for role, words := range map[role]string{keyword: keywords, function: functionWords, niladic: niladicWords} {
+		for word := range strings.FieldsSeq(words) {
+			spelling, key, _ := strings.Cut(word, ":")
+			t.words = append(t.words, reservedWord{spelling, cmp.Or(key, spelling), role})
+			*t.slot(spelling) = uint16(len(t.words))
+		}
+	}
+	return t
 }()
 
-const keywords = `= <> < <= > >=
+// In these lists a synonym is followed by a colon and its key.
+const keywords = `
+CS:CASESPECIFIC DEL:DELETE EXEC:EXECUTE INS:INSERT LOCK:LOCKING MINUS:EXCEPT PERMANENT:PERM SEL:SELECT UC:UPPERCASE
+UPD:UPDATE EQ:= NE:<> LT:< LE:<= GT:> GE:>=
 ABORT ABORTSESSION ACCESS_LOCK ADD ADMIN AFTER AGGREGATE ALL ALTER AMP AND ANSIDATE ANY AS ASC AT ATOMIC
 AUTHORIZATION BEFORE BETWEEN BIGINT BINARY BLOB BOTH BT BUT BY BYTEINT CALL CASE CASE_N CASESPECIFIC CAST CD CHECK
 CHECKPOINT CLASS CLOB CLOSE CLUSTER CM COLLATION COLLECT COLUMN COMMENT COMMIT COMPRESS CONNECT CONSTRAINT
@@ -94,7 +93,7 @@ THRESHOLD TIMESTAMP TIMEZONE_HOUR TIMEZONE_MINUTE TO TOP TRACE TRAILING TRANSACT
 UESCAPE UNDEFINED UNDO UNION UNIQUE UNTIL UPDATE UPPERCASE USING VALIDTIME VALUE VALUES VARBYTE VARCHAR
 VARIANT_TYPE VARYING VIEW VOLATILE WHEN WHERE WHILE WITH WITHOUT WORK XMLPLAN ZONE`
 
-const functionWords = `
+const functionWords = `CHARACTER:CHAR
 ABS ACOS ACOSH ADD_MONTHS ASIN ASINH ATAN ATAN2 ATANH AVE AVERAGE AVG BEGIN BYTE BYTES CHAR CHAR2HEXINT CHARACTERS
 CHARACTER_LENGTH CHARS CHAR_LENGTH COALESCE CORR COS COSH COUNT COVAR_POP COVAR_SAMP CSUM DAY DEFAULT DEGREES END EXP
 EXTRACT FORMAT GROUPING HASHAMP HASHBAKAMP HASHBUCKET HASHROW HOUR INDEX KURTOSIS LEFT LN LOG LOWER MAVG MAX MAXIMUM
