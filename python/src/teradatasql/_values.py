@@ -16,7 +16,8 @@ _INT64_DIGITS = 18
 _EXACT = decimal.Context(_INT64_DIGITS)
 _EPOCH = datetime.datetime(1970, 1, 1)
 _MICROSECOND = datetime.timedelta(microseconds=1)
-_SHARED_VALUES = 1 << 17
+# More than these would not stay in the processor's cache, and then cost more to find than to make.
+_SHARED_VALUES = 1 << 14
 
 _CLASSES: list[tuple[Any, type]] = [
     (pa.types.is_integer, int),
@@ -101,7 +102,7 @@ def _integers(code: Any, step: int = 1) -> Reader:
     def read(array: Any) -> Iterable[int]:
         width = array.type.byte_width
         memory = memoryview(array.buffers()[1])[width * array.offset : width * (array.offset + len(array))]
-        return memory.cast(code)[::step].tolist()
+        return memory.cast(code)[::step]
 
     return read
 
