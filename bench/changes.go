@@ -52,10 +52,11 @@ func singleInserts(l *lab) []entry {
 	return []entry{sqlEntry(l.terrarium, reset, script.String(), totals), sqlEntry(l.postgres, reset, script.String(), totals)}
 }
 
-// smallStatements is a hundred steps of a job, each of ten statements on a few rows.
-func smallStatements(l *lab) []entry {
-	const step = `CREATE TABLE kept (id INTEGER, amount DECIMAL(9,2), note VARCHAR(20));
-CREATE @work;
+// smallStatements is a hundred steps of a job, each of ten statements on a few rows. The peers' tables
+// are like Teradata's MULTISET ones.
+func smallStatements(kind string) func(*lab) []entry {
+	const step = `CREATE %[1]s TABLE kept (id INTEGER, amount DECIMAL(9,2), note VARCHAR(20));
+CREATE %[1]s %[2]s TABLE scratch (id INTEGER, amount DECIMAL(9,2)) %[3]s;
 INSERT INTO scratch VALUES (1, 2.50);
 INSERT INTO scratch SELECT id + 1, amount * 2 FROM scratch;
 INSERT INTO kept SELECT id, amount, 'new' FROM scratch;
@@ -65,10 +66,10 @@ SELECT COUNT(*), SUM(amount) FROM kept;
 DROP TABLE scratch;
 DROP TABLE kept;
 `
-	job := func(work, guard string) string {
-		return strings.Repeat(strings.Replace(step, "@work", work, 1)+guard, l.scaled(100))
+	ours := fmt.Sprintf(step, kind, "VOLATILE", "ON COMMIT PRESERVE ROWS") + ".IF ERRORCODE <> 0 THEN .QUIT 8\n"
+	theirs := fmt.Sprintf(step, "", "TEMPORARY", "")
+	return func(l *lab) []entry {
+		job := func(s system, step string) entry { return sqlEntry(s, "", strings.Repeat(step, l.scaled(100)), "") }
+		return []entry{job(l.terrarium, ours), job(l.postgres, theirs), job(l.duck, theirs)}
 	}
-	const columns = " TABLE scratch (id INTEGER, amount DECIMAL(9,2))"
-	ours, theirs := job("VOLATILE"+columns+" ON COMMIT PRESERVE ROWS", ".IF ERRORCODE <> 0 THEN .QUIT 8\n"), job("TEMPORARY"+columns, "")
-	return []entry{sqlEntry(l.terrarium, "", ours, ""), sqlEntry(l.postgres, "", theirs, ""), sqlEntry(l.duck, "", theirs, "")}
 }

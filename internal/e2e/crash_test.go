@@ -190,7 +190,7 @@ func (r *trial) audit() {
 		r.check(rows.Err())
 		return found
 	}
-	objects, err := catalog.Decode(pairs("SELECT key, record FROM terrarium_catalog"))
+	objects, err := catalog.Decode(pairs("SELECT key, arg_max(record, rowid) AS latest FROM terrarium_catalog GROUP BY key HAVING latest <> ''"))
 	r.check(err)
 	want := map[string]string{"terrarium_catalog": "2"}
 	for _, object := range objects {

@@ -1,11 +1,15 @@
 package protocol
 
 import (
+	"bytes"
+	"errors"
 	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/flight"
+	"google.golang.org/grpc/mem"
 
 	"terrarium/internal/sql/columnar"
 	"terrarium/internal/sql/types"
@@ -49,6 +53,37 @@ func FuzzDecodeAnswer(f *testing.F) {
 		again, _ := answer.Encode()
 		if decoded, err := DecodeAnswer(slices.Concat(again...)); err != nil || len(decoded.Pages) != len(answer.Pages) {
 			t.Errorf("got %v, %v", decoded, err)
+		}
+	})
+}
+
+func TestAFrameTravelsAsFlightData(t *testing.T) {
+	wire, err := Codec.Marshal(Frame{[]byte("ab"), nil, bytes.Repeat([]byte("c"), 300)})
+	var sent flight.FlightData
+	if err := errors.Join(err, Codec.Unmarshal(wire, &sent)); err != nil || len(sent.AppMetadata) != 302 {
+		t.Fatalf("got %q, %v", sent.AppMetadata, err)
+	}
+	sent.FlightDescriptor, sent.DataBody = &flight.FlightDescriptor{Cmd: []byte("x")}, []byte("body")
+	wire, err = Codec.Marshal(&sent)
+	var frame []byte
+	if err := errors.Join(err, Codec.Unmarshal(wire, &frame)); err != nil || !bytes.Equal(frame, sent.AppMetadata) {
+		t.Errorf("got %q, %v", frame, err)
+	}
+	whole := wire.Materialize()
+	if err := Codec.Unmarshal(mem.BufferSlice{mem.SliceBuffer(whole[:len(whole)/2])}, &frame); err == nil {
+		t.Error("half a message was accepted")
+	}
+}
+
+func FuzzCodec(f *testing.F) {
+	seed, _ := Codec.Marshal(&flight.FlightData{DataHeader: []byte("header"), AppMetadata: []byte("frame")})
+	f.Add(seed.Materialize())
+	f.Fuzz(func(t *testing.T, message []byte) {
+		var frame []byte
+		var data flight.FlightData
+		wire := mem.BufferSlice{mem.SliceBuffer(message)}
+		if Codec.Unmarshal(wire, &frame) == nil && Codec.Unmarshal(wire, &data) == nil && !bytes.Equal(frame, data.AppMetadata) {
+			t.Errorf("got %q, and protobuf %q", frame, data.AppMetadata)
 		}
 	})
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"runtime"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -45,7 +46,7 @@ func (s *stage) isFull(memory int64) bool {
 }
 
 func (s *stage) take() []arrow.RecordBatch {
-	rows := append(s.groups, s.rest.Batches...)
+	rows := slices.Concat(s.groups, s.rest.Batches)
 	*s = stage{}
 	return rows
 }

@@ -62,6 +62,7 @@ func (w *Warehouse) connect(logon protocol.Logon) (*Session, error) {
 		return nil, err
 	}
 	s := &Session{warehouse: w, conn: conn, local: catalog.New()}
+	s.unused = &unusedTables{makers: &w.unusedTables, names: map[string]bool{}}
 	s.cluster, _ = conn.(engine.Cluster)
 	s.settings = expr.Rules{User: catalog.Fold(logon.User), Account: logon.Account, Session: firstSession + w.logons.Add(1)}
 	s.reset()

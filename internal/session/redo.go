@@ -103,8 +103,14 @@ func (s *Session) write(ctx context.Context, do func(context.Context) error) err
 }
 
 func (s *Session) exec(ctx context.Context, statement plan.Statement) (count int64, err error) {
-	if insert, ok := statement.(*plan.Insert); ok {
-		s.tx.fill(insert.Table)
+	switch x := statement.(type) {
+	case *plan.Insert:
+		statement = &plan.Insert{Table: x.Table, Rows: plan.Emptiness(s.unused.has).Simplified(x.Rows)}
+		s.fill(x.Table)
+	case *plan.CreateTable:
+		s.unused.add(x.Table)
+	case *plan.DropTable:
+		s.unused.remove(x.Table)
 	}
 	err = s.write(ctx, func(ctx context.Context) (err error) {
 		count, err = s.conn.Exec(ctx, statement)
@@ -114,7 +120,7 @@ func (s *Session) exec(ctx context.Context, statement plan.Statement) (count int
 }
 
 func (s *Session) load(ctx context.Context, table *plan.Table, rows arrow.RecordBatch) error {
-	s.tx.fill(table)
+	s.fill(table)
 	return s.writeRows(ctx, []arrow.RecordBatch{rows}, func(ctx context.Context, rows []arrow.RecordBatch) error {
 		return s.conn.Append(ctx, table, rows[0])
 	})
@@ -148,12 +154,13 @@ func (s *Session) writeRows(ctx context.Context, rows []arrow.RecordBatch, do fu
 	})
 }
 
-func (r *redo) fill(table *plan.Table) {
-	if table.Temporary {
-		if r.filled == nil {
-			r.filled = map[string]bool{}
+// fill comes before any row is added to a table.
+func (s *Session) fill(table *plan.Table) {
+	if s.unused.remove(table); table.Temporary {
+		if s.tx.filled == nil {
+			s.tx.filled = map[string]bool{}
 		}
-		r.filled[table.Name] = true
+		s.tx.filled[table.Name] = true
 	}
 }
 

@@ -21,8 +21,9 @@ type Session struct {
 	info     protocol.Info
 	settings expr.Rules
 	// local holds the volatile tables, and the instances of global temporary ones.
-	local *catalog.Catalog
-	tx    *transaction
+	local  *catalog.Catalog
+	tx     *transaction
+	unused *unusedTables
 	// locking tells others that the session is asking for locks.
 	locking atomic.Bool
 	// cascade counts the triggers that are running within each other.

@@ -57,7 +57,7 @@ func (s *Session) step(ctx context.Context, step bind.Step, result *protocol.Res
 		tally(result, step.Tally, count)
 		return err
 	case bind.Check:
-		return s.check(ctx, step)
+		return s.check(ctx, step, result.Updated)
 	case bind.Load:
 		return s.load(ctx, step.Table, step.Rows)
 	case bind.Lend:
@@ -112,7 +112,10 @@ func addRows(result *protocol.Result, batch arrow.RecordBatch) error {
 	return result.Rows.(*spool.Spool).Add(batch)
 }
 
-func (s *Session) check(ctx context.Context, check bind.Check) error {
+func (s *Session) check(ctx context.Context, check bind.Check, updated int64) error {
+	if updated < check.FewestUpdated || plan.Emptiness(s.unused.has).Source(check.Query) {
+		return nil
+	}
 	violated := false
 	err := s.query(ctx, check.Query, func(batch arrow.RecordBatch) error {
 		violated = violated || batch.NumRows() > 0

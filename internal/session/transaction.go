@@ -106,7 +106,7 @@ func (s *Session) savepoint() savepoint {
 
 // undoTo undoes one request. Locks stay, as on Teradata, while the transaction does.
 func (s *Session) undoTo(saved savepoint) {
-	if !saved.open || saved.of != s.tx {
+	if s.unused.forget(); !saved.open || saved.of != s.tx {
 		s.rollback()
 		return
 	}
@@ -122,6 +122,7 @@ func (s *Session) undoTo(saved savepoint) {
 }
 
 func (s *Session) rollback() {
+	s.unused.forget()
 	s.abandon()
 	s.reset()
 }

@@ -31,12 +31,13 @@ type Options struct {
 
 // Warehouse is an engine with its catalog and locks. It is a protocol.Warehouse.
 type Warehouse struct {
-	options  Options
-	engine   engine.Engine
-	catalog  *catalog.Catalog
-	locks    lock.Table
-	versions versions
-	logons   atomic.Int64
+	options      Options
+	engine       engine.Engine
+	catalog      *catalog.Catalog
+	locks        lock.Table
+	versions     versions
+	logons       atomic.Int64
+	unusedTables sync.Map
 	// guard is nil until the warehouse is secured for a network.
 	guard             *Guard
 	roster            roster

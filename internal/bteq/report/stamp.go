@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"slices"
 
 	"terrarium/internal/charset"
 )
@@ -11,15 +12,12 @@ import (
 
 // newStamp returns a line's separators and blanks, up to its last value. It is nil if rows are not so simple.
 func (r *report) newStamp() []byte {
-	if len(r.shown) == 0 || r.sideways || r.tableWidth > r.Width && !r.Uncut {
+	last := slices.IndexFunc(r.shown, func(c *cell) bool { return c.last })
+	if last < 0 || last < len(r.shown)-1 || r.sideways || r.tableWidth > r.Width && !r.Uncut {
 		return nil
 	}
-	others, last := r.shown[:len(r.shown)-1], r.shown[len(r.shown)-1]
-	stamp := padTo([]byte{}, last.at)
-	for _, c := range others {
-		if c.last {
-			return nil
-		}
+	stamp := padTo([]byte{}, r.shown[last].at)
+	for _, c := range r.shown[:last] {
 		copy(stamp[c.at+c.width:], r.separator)
 	}
 	return stamp
@@ -27,7 +25,7 @@ func (r *report) newStamp() []byte {
 
 // stampRow writes the values that the columns hold, unless they are not for the stamp.
 func (r *report) stampRow() bool {
-	line := append(r.line, r.stamp...)
+	line := append(r.line[:0], r.stamp...)
 	for _, c := range r.shown {
 		at := c.at
 		if !c.left {

@@ -39,8 +39,8 @@ type database struct {
 	own *conn
 	// conns finds a connection by DuckDB's id for it, for notices.
 	conns sync.Map
-	// recorded holds the keys that the catalog may have records for.
-	recorded sync.Map
+	// logged counts the catalog's records since the outdated were dropped.
+	logged atomic.Int64
 	// used says that a connection was given out. A file that was only opened and refused stays as it is.
 	used atomic.Bool
 	// failed says that DuckDB has given the database up, as it does when a checkpoint finds no room.
@@ -90,7 +90,10 @@ func (db *database) Failed() bool { return db.failed.Load() }
 
 func (db *database) Close() (err error) {
 	if db.used.Load() && !db.Failed() {
-		err = db.own.run("CHECKPOINT")
+		if db.logged.Load() > 0 {
+			err = db.own.run(dropOutdated)
+		}
+		err = errors.Join(err, db.own.run("CHECKPOINT"))
 	}
 	if db.own != nil {
 		db.own.Close()

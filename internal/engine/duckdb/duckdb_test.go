@@ -2,11 +2,13 @@ package duckdb_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -148,6 +150,26 @@ func TestTheEngineReachesNoFile(t *testing.T) {
 	for _, function := range []string{"read_text('duckdb.go')", "read_csv('duckdb.go')", "glob('*')"} {
 		if ask("(SELECT count(*) FROM "+function+")") == nil {
 			t.Errorf("%s was run", function)
+		}
+	}
+}
+
+func TestOutdatedRecordsStayGoneWhenTheLogIsTidied(t *testing.T) {
+	db := enginetest.Open(t)
+	conn, want := must(db.Connect()), engine.Records{}
+	defer conn.Close()
+	for round := range 5 {
+		changes := engine.Records{}
+		for key := round; key < 900; key++ {
+			changes[fmt.Sprint(key)] = strings.Repeat("x", (key+round)%3)
+		}
+		if err := errors.Join(conn.Begin(), conn.Commit(changes)); err != nil {
+			t.Fatal(err)
+		}
+		maps.Copy(want, changes)
+		maps.DeleteFunc(want, func(_, record string) bool { return record == "" })
+		if got := must(db.Records(t.Context())); !maps.Equal(got, want) {
+			t.Fatalf("round %d left %d records, not %d", round, len(got), len(want))
 		}
 	}
 }

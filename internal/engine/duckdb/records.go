@@ -10,9 +10,18 @@ import (
 
 	"terrarium/internal/engine"
 	"terrarium/internal/sql/columnar"
-	"terrarium/internal/sql/emit"
 	"terrarium/internal/sql/plan"
 	"terrarium/internal/sql/types"
+)
+
+// The catalog's table is a log, because a statement that deleted a record would cost as much as the
+// definition itself. The last row of a key counts, unless its record is empty.
+const (
+	latestRecords = "SELECT key, arg_max(record, rowid) AS latest FROM terrarium_catalog GROUP BY key HAVING latest <> ''"
+	dropOutdated  = `DELETE FROM terrarium_catalog WHERE rowid NOT IN (
+		SELECT max(rowid) FROM terrarium_catalog GROUP BY key HAVING arg_max(record, rowid) <> '')`
+	// tidyEvery is how many records are logged before the outdated are dropped.
+	tidyEvery = 2000
 )
 
 var (
@@ -20,13 +29,7 @@ var (
 	catalogColumns = []types.Column{{Type: types.Of(types.CLOB)}, {Type: types.Of(types.CLOB)}}
 )
 
-func (db *database) Records(ctx context.Context) (engine.Records, error) {
-	records, err := db.own.records(ctx)
-	for key := range records {
-		db.recorded.Store(key, true)
-	}
-	return records, err
-}
+func (db *database) Records(ctx context.Context) (engine.Records, error) { return db.own.records(ctx) }
 
 func (c *conn) Snapshot(ctx context.Context) (engine.Records, error) {
 	if err := c.Begin(); err != nil {
@@ -37,7 +40,7 @@ func (c *conn) Snapshot(ctx context.Context) (engine.Records, error) {
 
 func (c *conn) records(ctx context.Context) (engine.Records, error) {
 	records := engine.Records{}
-	err := c.query(ctx, "SELECT key, record FROM terrarium_catalog", func(batch arrow.RecordBatch) error {
+	err := c.query(ctx, latestRecords, func(batch arrow.RecordBatch) error {
 		keys, texts := batch.Column(0).(*array.String), batch.Column(1).(*array.String)
 		for i := range keys.Len() {
 			records[strings.Clone(keys.Value(i))] = strings.Clone(texts.Value(i))
@@ -47,24 +50,12 @@ func (c *conn) records(ctx context.Context) (engine.Records, error) {
 	return records, err
 }
 
-// Commit spends no statement on a new record: each costs as much as the definition itself.
 func (c *conn) Commit(changes engine.Records) error {
-	var old []string
-	rows := columnar.NewBuilder(catalogColumns)
-	for key, record := range changes {
-		if _, known := c.db.recorded.LoadOrStore(key, true); known {
-			old = append(old, emit.Text(key))
-		}
-		if record != "" {
+	if len(changes) > 0 {
+		rows := columnar.NewBuilder(catalogColumns)
+		for key, record := range changes {
 			rows.Append(key, record)
 		}
-	}
-	if old != nil {
-		if err := c.run("DELETE FROM terrarium_catalog WHERE key IN (" + strings.Join(old, ", ") + ")"); err != nil {
-			return err
-		}
-	}
-	if rows.Len() > 0 {
 		if err := c.Append(context.Background(), catalogTable, rows.Batch()); err != nil {
 			return err
 		}
@@ -72,10 +63,8 @@ func (c *conn) Commit(changes engine.Records) error {
 	if err := c.run("COMMIT"); err != nil && !errors.Is(err, errCommitted) {
 		return err
 	}
-	for key, record := range changes {
-		if record == "" {
-			c.db.recorded.Delete(key)
-		}
+	if logged := c.db.logged.Add(int64(len(changes))); logged >= tidyEvery && c.db.logged.CompareAndSwap(logged, 0) {
+		_ = c.run(dropOutdated) // It is logged, and the next will do its work.
 	}
 	return nil
 }

@@ -225,7 +225,7 @@ func (b *binder) checkRows(old, table *catalog.Object) {
 	for _, key := range uniqueKeys(table) {
 		holds := slices.ContainsFunc(uniqueKeys(old), func(was uniqueKey) bool { return isSubset(names(old, was), names(table, key)) })
 		if loosened || !holds {
-			b.refuseRepeats(&layers{from: t.scan}, key.of(t.storedRow()), key.err)
+			b.add(refusalOfRepeats(&layers{from: t.scan}, key.of(t.storedRow()), key.err))
 		}
 	}
 	for _, key := range table.Table.ForeignKeys {

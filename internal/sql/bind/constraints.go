@@ -85,11 +85,11 @@ func asComparable(v expr.Value) expr.Value {
 	return v
 }
 
-// refuseRepeats fails the statement if two rows are alike in the key.
-func (b *binder) refuseRepeats(rows *layers, key []expr.Value, err *sqlerr.Error) {
+// refusalOfRepeats fails a statement if two rows are alike in the key.
+func refusalOfRepeats(rows *layers, key []expr.Value, err *sqlerr.Error) Check {
 	groups := rows.open()
 	groups.GroupBy = mapped(key, expr.Key)
-	b.refuse(groups, op.Gt(groups.Add("copies", op.CountRows()), op.Int(1)), err)
+	return refusal(groups, op.Gt(groups.Add("copies", op.CountRows()), op.Int(1)), err)
 }
 
 // refuseOrphans fails the statement if a row of a child table, in its stored form, has no parent.

@@ -70,6 +70,8 @@ type (
 	Check struct {
 		Query plan.Query
 		Err   *sqlerr.Error
+		// FewestUpdated is how many rows the statement must have updated for Query to have one.
+		FewestUpdated int64
 	}
 	// Load appends a batch to a table.
 	Load struct {

@@ -83,5 +83,9 @@ func abortError(x *syntax.Abort) *sqlerr.Error {
 
 // refuse fails the statement if any row of the source meets the condition.
 func (b *binder) refuse(from plan.Source, where plan.Expr, err *sqlerr.Error) {
-	b.add(Check{&plan.Select{From: from, Where: where, Limit: new(int64(1))}, err})
+	b.add(refusal(from, where, err))
+}
+
+func refusal(from plan.Source, where plan.Expr, err *sqlerr.Error) Check {
+	return Check{Query: &plan.Select{From: from, Where: where, Limit: new(int64(1))}, Err: err}
 }

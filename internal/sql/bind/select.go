@@ -66,11 +66,8 @@ func (s *scope) block(x *syntax.Select) *query {
 	l.keepItems(s.windows)
 	l.keepKeys(order)
 	l.keep(&having, &qualify)
-	var distinctBy []int
+	distinctBy := s.distinctBy(x, values, keys, sets)
 	if s.isGrouped() {
-		if sets == nil && x.Expand == nil {
-			distinctBy = positionsOf(keys, values)
-		}
 		s.aggregate(l, keys, sets, values)
 	}
 	l.filter(take(&having))
@@ -95,6 +92,28 @@ func (s *scope) block(x *syntax.Select) *query {
 
 func (s *scope) isGrouped() bool {
 	return len(s.aggregates) > 0 || s.clauses.(*syntax.Select).GroupBy != nil && !s.partitions
+}
+
+// distinctBy lists values in which no two rows of a block are alike, or is nil if it knows none.
+func (s *scope) distinctBy(x *syntax.Select, values, groupKeys []expr.Value, sets [][]int) []int {
+	switch {
+	case x.Expand != nil || x.Normalize != nil || x.Sample != nil || sets != nil:
+		return nil
+	case x.Distinct:
+		return indexes(len(values))
+	case s.isGrouped():
+		return positionsOf(groupKeys, values)
+	}
+	// A cluster may show a write that has yet to be checked.
+	if _, stored := s.from.(*plan.Scan); !stored || s.Cluster || s.relations[0].table == nil || s.relations[0].table.Builtin {
+		return nil
+	}
+	for _, key := range uniqueKeys(s.relations[0].table) {
+		if positions := positionsOf(key.of(s.relations[0].columns), values); positions != nil {
+			return positions
+		}
+	}
+	return nil
 }
 
 // positionsOf finds each key among the values, or returns nil if one is missing.

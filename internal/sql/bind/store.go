@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"terrarium/internal/catalog"
 	"terrarium/internal/sql/expr"
 	"terrarium/internal/sql/op"
 	"terrarium/internal/sql/plan"
@@ -57,7 +58,7 @@ func (b *binder) assignAll(in *insertion) []plan.Expr {
 			given = new(b.defaultValue(in.table.Columns[field]))
 		}
 		values[field] = b.assign(in.target, field, *given)
-		if slices.Contains(in.distinctBy, field) && !keepsApart(given.Type, in.table.Columns[field].Type) {
+		if slices.Contains(in.distinctBy, field) && !keepsApart(given.Type, in.table.Columns[field]) {
 			in.distinctBy = nil
 		}
 	}
@@ -65,9 +66,10 @@ func (b *binder) assignAll(in *insertion) []plan.Expr {
 }
 
 // keepsApart reports whether values that differ still do once they are converted.
-func keepsApart(from, to types.Type) bool {
+func keepsApart(from types.Type, column catalog.Column) bool {
+	to := column.Type
 	if from.IsText() && to.IsText() {
-		return from.Length <= to.Length && (to.CaseSpecific || !from.CaseSpecific)
+		return from.Length <= to.Length && (to.CaseSpecific && !column.Uppercase || !from.CaseSpecific)
 	}
 	return from == to || from.IsExact() && to.IsExact() && from.Scale <= to.Scale
 }
@@ -93,7 +95,7 @@ func (b *binder) storeOne(t *target, values []plan.Expr, generates bool) *Row {
 // addChecked adds rows that are cheap to read again, unless they repeat a key or lack a parent.
 func (b *binder) addChecked(t *target, q *query, keys []uniqueKey, generates bool) {
 	for _, key := range keys {
-		b.refuseRepeats(&layers{from: q.plan}, key.of(q.columns), key.err)
+		b.add(refusalOfRepeats(&layers{from: q.plan}, key.of(q.columns), key.err))
 		b.refuse(&plan.Join{Kind: plan.Semi, Left: t.scan, Right: q.plan, On: sameRows(key.of(t.storedRow()), key.of(q.columns))}, nil, key.err)
 	}
 	b.write(&plan.Insert{Table: t.scan.Table, Rows: q.plan}, Inserted)

@@ -119,7 +119,12 @@ func (b *binder) change(t *target, from plan.Source, where plan.Expr, set []assi
 	for _, key := range keys {
 		if touches(key.fields) {
 			steady := slices.DeleteFunc(slices.Clone(key.fields), func(i int) bool { return changed[i] })
-			b.refuseRepeats(t.neighbours(from, where, steady), key.of(t.storedRow()), key.err)
+			rows, allChanged := t.neighbours(from, where, steady)
+			check := refusalOfRepeats(rows, key.of(t.storedRow()), key.err)
+			if check.FewestUpdated = 1; allChanged {
+				check.FewestUpdated = 2
+			}
+			b.add(check)
 		}
 	}
 	for _, key := range t.table.Table.ForeignKeys {
@@ -137,8 +142,9 @@ func (b *binder) change(t *target, from plan.Source, where plan.Expr, set []assi
 
 // neighbours narrows the search for duplicates after an update. A duplicate of a changed row has the
 // same keys in the steady columns, so it meets those parts of the condition that use nothing else
-// of its table. Another table is read again for that only if it is a plain one.
-func (t *target) neighbours(from plan.Source, where plan.Expr, steady []int) *layers {
+// of its table. Another table is read again for that only if it is a plain one. It also reports
+// whether that leaves just the changed rows.
+func (t *target) neighbours(from plan.Source, where plan.Expr, steady []int) (_ *layers, allChanged bool) {
 	keys := mapped(uniqueKey{fields: steady}.of(t.storedRow()), expr.Key)
 	var joined []*plan.Column
 	if scan, ok := from.(*plan.Scan); ok && scan.Table.Name != t.scan.Table.Name {
@@ -158,7 +164,8 @@ func (t *target) neighbours(from plan.Source, where plan.Expr, steady []int) *la
 		})
 	}
 	rows, joins := &layers{from: t.scan}, []plan.Expr(nil)
-	for _, term := range slices.DeleteFunc(slices.Clone(op.Conjuncts(where)), usesMore) {
+	terms := slices.DeleteFunc(slices.Clone(op.Conjuncts(where)), usesMore)
+	for _, term := range terms {
 		if !usesAny(term, joined) {
 			rows.filter(term)
 		} else if _, _, equates := op.Equated(term); equates && t.isUsedBy(term) {
@@ -168,7 +175,7 @@ func (t *target) neighbours(from plan.Source, where plan.Expr, steady []int) *la
 	if joins != nil {
 		rows.from = &plan.Join{Kind: plan.Semi, Left: t.scan, Right: from, On: op.And(joins...)}
 	}
-	return rows
+	return rows, from == nil && len(terms) == len(op.Conjuncts(where))
 }
 
 func (b *binder) delete(x *syntax.Delete) {

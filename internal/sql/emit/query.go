@@ -28,6 +28,8 @@ func (e *emitter) block(s *plan.Select) string {
 	}
 	if e.trino {
 		s = e.restated(s)
+	} else {
+		s = merged(s)
 	}
 	from := e.source(s.From) // first, because it names the columns
 	text := "SELECT "
@@ -87,6 +89,9 @@ func (e *emitter) source(s plan.Source) string {
 		}
 		return e.join(s, "")
 	case *plan.Select:
+		if from, renamed := e.renamedSource(s); renamed {
+			return from
+		}
 		return "(" + e.block(s) + ") AS " + e.introduce(s.Outputs())
 	case plan.Query:
 		return "(" + e.query(s) + ")" + e.renamed(s.Outputs())

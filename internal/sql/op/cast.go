@@ -33,6 +33,14 @@ func TryCast(e plan.Expr, t types.Type) plan.Expr { return Apply(tryCast, t, e) 
 // Typed is Cast for an e that DuckDB already computes in t's storage type, and so spells nothing there.
 func Typed(e plan.Expr, t types.Type) plan.Expr { return Apply(typed, t, e) }
 
+// Untyped returns e without any Typed around it.
+func Untyped(e plan.Expr) plan.Expr {
+	if call, ok := e.(*plan.Call); ok && call.Op == typed {
+		return Untyped(call.Args[0])
+	}
+	return e
+}
+
 func evalCast(v []types.Value, t types.Type) (types.Value, error) {
 	converted, ok := convert(v[0], t)
 	if !ok {

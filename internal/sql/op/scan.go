@@ -168,4 +168,3 @@ func scanMicros(text, layout string) (int64, bool) {
 	date, ok := types.DateOf(year, month, day)
 	return int64(date.At(clock)), ok
 }
-

@@ -15,13 +15,25 @@ func HasAtMost(s Source, rows int64) bool {
 		share := rows / int64(len(s.Branches))
 		return share > 0 && !slices.ContainsFunc(s.Branches, func(branch Query) bool { return !HasAtMost(branch, share) })
 	case *Select:
-		totals := s.GroupBy == nil && slices.ContainsFunc(s.Items, func(item Item) bool {
-			_, ok := item.Expr.(*Aggregate)
-			return ok
-		})
-		return s.Limit != nil && *s.Limit <= rows || s.Sets == nil && (totals || HasAtMost(s.From, rows))
+		return s.Limit != nil && *s.Limit <= rows || s.Sets == nil && (s.IsTotal() || HasAtMost(s.From, rows))
 	}
 	return false
+}
+
+// IsTotal reports whether a block aggregates all its rows into one.
+func (s *Select) IsTotal() bool {
+	return s.GroupBy == nil && slices.ContainsFunc(s.Items, func(item Item) bool { return hasAggregate(item.Expr) })
+}
+
+// hasAggregate reports whether e aggregates the rows of the block that it is in.
+func hasAggregate(e Expr) (found bool) {
+	Rewriter(func(e Expr) Expr {
+		if found = found || Is[*Aggregate](e); found || Is[*Subquery](e) {
+			return e
+		}
+		return nil
+	}).Expr(e)
+	return found
 }
 
 // IsOrdered reports whether a query gives its rows an order.
