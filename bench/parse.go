@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"terrarium/internal/heap"
 	"terrarium/internal/script"
 	"terrarium/internal/sql/syntax"
 )
@@ -21,6 +22,7 @@ var parseProgram string
 // parsing reads the requests that both parsers take, repeated until starting Python costs little beside them.
 func parsing(l *lab) []entry {
 	const textBytes = 8 << 20
+	heap.SetFloor() // As the server, in which requests are parsed, does.
 	file := l.path("requests.json")
 	sqlglot := func(args ...string) string {
 		return output(exec.Command(l.python, append([]string{"-", file}, args...)...), parseProgram)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"terrarium/internal/bteq"
 	"terrarium/internal/bteq/terminal"
 	"terrarium/internal/client"
+	"terrarium/internal/heap"
 	"terrarium/internal/home"
 	"terrarium/internal/protocol"
 )
@@ -28,7 +28,7 @@ const grace = 2 * time.Second
 func main() { os.Exit(run()) }
 
 func run() int {
-	debug.SetGCPercent(client.GCPercent)
+	heap.Loosen()
 	config := bteq.Config{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Dial: dial}
 	release := func() {}
 	if t := openTerminal(); t != nil {

@@ -11,9 +11,6 @@ import (
 	"terrarium/internal/wallet"
 )
 
-// GCPercent suits a client's process, which keeps little and makes much garbage.
-const GCPercent = 400
-
 // Location tells a Flight client where a server is.
 type Location struct {
 	Address string `json:"address"`

@@ -9,19 +9,15 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"runtime"
 	"strconv"
 
 	"golang.org/x/sys/unix"
 
+	"terrarium/internal/heap"
 	"terrarium/internal/home"
 	"terrarium/internal/protocol"
 	"terrarium/internal/session"
 )
-
-// heapFloor is memory that is never touched, and only paces the garbage collector. The engine's data
-// is outside Go's heap, which would otherwise be so small that each page of rows set off a collection.
-const heapFloor = 32 << 20
 
 // Store is a warehouse with its files open.
 type Store interface {
@@ -60,7 +56,7 @@ func RunLocal(ctx context.Context, w home.Warehouse, open Opener) error {
 // occupy holds a warehouse's files and its socket while serve runs. Others who would start or stop
 // a server wait until that calls started.
 func occupy(ctx context.Context, w home.Warehouse, open Opener, serve func(_ *keeper, socket net.Listener, started func()) error) (err error) {
-	defer runtime.KeepAlive(make([]byte, heapFloor))
+	heap.SetFloor()
 	unix.Umask(0o077)
 	if err := w.MakeDir(); err != nil {
 		return err

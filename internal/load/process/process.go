@@ -8,13 +8,13 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"syscall"
 	"time"
 
 	"golang.org/x/term"
 
 	"terrarium/internal/client"
+	"terrarium/internal/heap"
 	"terrarium/internal/home"
 	"terrarium/internal/load"
 	"terrarium/internal/protocol"
@@ -25,7 +25,7 @@ const grace = 2 * time.Second
 
 // Run runs a tool in this process, and exits with its code.
 func Run(tool load.Tool) {
-	debug.SetGCPercent(client.GCPercent)
+	heap.Loosen()
 	config := load.Config{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Dial: dial}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		config.Terminal = os.Stderr

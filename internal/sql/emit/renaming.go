@@ -11,7 +11,7 @@ import (
 // that only picks columns and adds constants is left out where it can be.
 
 func onlyPicks(s *plan.Select) bool {
-	return s.Where == nil && s.GroupBy == nil && s.Sets == nil && !s.Distinct && s.OrderBy == nil && s.Limit == nil
+	return s.Where == nil && len(s.GroupBy)+len(s.Sets)+len(s.OrderBy) == 0 && !s.Distinct && s.Limit == nil
 }
 
 // merged returns such a block as one with the block beneath it.

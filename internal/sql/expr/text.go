@@ -129,7 +129,7 @@ func (c converter) toString(v Value, to types.Type) plan.Expr {
 	}
 	text := c.translate(c.shorten(v, to.Length), v.Type, to)
 	if to.Kind == types.Char {
-		return op.Once(text, op.TrimBlanks)
+		return op.Unpadded(text)
 	}
 	return text
 }

@@ -2,6 +2,7 @@ package op
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -47,6 +48,19 @@ var printTime = binary(both("strftime($1, $2)", printTimeOnTrino), strftime)
 
 // TimeText spells a date or timestamp by a pattern of strftime's, with the verbs in timeLayouts.
 func TimeText(x plan.Expr, pattern string) plan.Expr { return printTime(x, Text(pattern)) }
+
+var numericPattern = regexp.MustCompile(`^(?:%[YymdHMSf][-/.: ]?)*%[YymdHMSf]$`)
+
+// numericTimeLength is the length of a TimeText that is all numbers, and so neither varies nor ends in
+// a blank. It is 0 for any other text.
+func numericTimeLength(text plan.Expr) int64 {
+	if call, ok := text.(*plan.Call); ok && call.Op == primitive(printTime) {
+		if pattern, _ := ValueOf(call.Args[1]); numericPattern.MatchString(pattern.(string)) {
+			return length(strftime(types.Instant(0), pattern.(string)))
+		}
+	}
+	return 0
+}
 
 var timeLayouts = map[byte]string{
 	'Y': "2006", 'y': "06", 'm': "01", 'B': "January", 'b': "Jan", 'd': "02", 'j': "002", 'A': "Monday", 'a': "Mon",

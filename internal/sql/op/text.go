@@ -58,7 +58,10 @@ var (
 func RPad(s, n, fill plan.Expr) plan.Expr {
 	const longestFilling = 256
 	value, _ := ValueOf(n)
-	if length, known := value.(int64); known && length <= longestFilling && IsConst(fill) {
+	switch length, known := value.(int64); {
+	case known && length > 0 && length == numericTimeLength(s):
+		return s
+	case known && length <= longestFilling && IsConst(fill):
 		return Left(Concat(s, Repeat(fill, n)), n)
 	}
 	return rPad(s, n, fill)
@@ -76,6 +79,14 @@ func TrimBlanks(s plan.Expr) plan.Expr {
 		return RTrim(s, blank)
 	}
 	return If(HasSuffix(s, blank), RTrim(s, blank), s)
+}
+
+// Unpadded is TrimBlanks for text that is costly to compute.
+func Unpadded(s plan.Expr) plan.Expr {
+	if numericTimeLength(s) > 0 {
+		return s
+	}
+	return Once(s, TrimBlanks)
 }
 
 // LeftBytes is Left for a byte string.

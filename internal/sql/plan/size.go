@@ -22,7 +22,7 @@ func HasAtMost(s Source, rows int64) bool {
 
 // IsTotal reports whether a block aggregates all its rows into one.
 func (s *Select) IsTotal() bool {
-	return s.GroupBy == nil && slices.ContainsFunc(s.Items, func(item Item) bool { return hasAggregate(item.Expr) })
+	return len(s.GroupBy) == 0 && slices.ContainsFunc(s.Items, func(item Item) bool { return hasAggregate(item.Expr) })
 }
 
 // hasAggregate reports whether e aggregates the rows of the block that it is in.
@@ -42,7 +42,7 @@ func IsOrdered(q Query) bool {
 	case *With:
 		return IsOrdered(q.Body)
 	case *Select:
-		return q.OrderBy != nil
+		return len(q.OrderBy) > 0
 	}
 	return false
 }
