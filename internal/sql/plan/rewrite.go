@@ -20,9 +20,16 @@ func (r Rewriter) Expr(e Expr) Expr {
 func (r Rewriter) Children(e Expr) Expr {
 	switch e := e.(type) {
 	case *Call:
-		return &Call{e.Op, each(e.Args, r.Expr), e.Type}
+		if args := changed(e.Args, r.Expr); args != nil {
+			return &Call{e.Op, args, e.Type}
+		}
 	case *Case:
-		return &Case{each(e.Whens, func(w When) When { return When{r.Expr(w.If), r.Expr(w.Then)} }), r.Expr(e.Else)}
+		whens := changed(e.Whens, func(w When) When { return When{r.Expr(w.If), r.Expr(w.Then)} })
+		if otherwise := r.Expr(e.Else); whens != nil {
+			return &Case{whens, otherwise}
+		} else if otherwise != e.Else {
+			return &Case{e.Whens, otherwise}
+		}
 	case *Let:
 		return &Let{e.Var, r.Expr(e.Value), r.Expr(e.Body)}
 	case *Notice:
@@ -94,6 +101,19 @@ func each[T any](items []T, f func(T) T) []T {
 	mapped := make([]T, len(items))
 	for i, item := range items {
 		mapped[i] = f(item)
+	}
+	return mapped
+}
+
+// changed is each, but is nil if f changes no item. So a search of the commonest nodes copies nothing.
+func changed[T comparable](items []T, f func(T) T) (mapped []T) {
+	for i, item := range items {
+		if result := f(item); result != item {
+			if mapped == nil {
+				mapped = slices.Clone(items)
+			}
+			mapped[i] = result
+		}
 	}
 	return mapped
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/cockroachdb/apd/v3"
@@ -36,15 +37,38 @@ const shortestWidth = MaxPrecision + len("-.")
 
 var intervalPhrase = regexp.MustCompile(`^-[YMDHS]\(\d\)`)
 
+// mostKnownFormats bounds the formats that are kept, as a statement with one date has several read.
+const mostKnownFormats = 1 << 12
+
+type formatKey struct {
+	phrase string
+	Type
+}
+
+var known = struct {
+	sync.Mutex
+	formats map[formatKey]*Format
+}{formats: map[formatKey]*Format{}}
+
 // ParseFormat reads a FORMAT phrase for values of a type. An empty phrase is the type's default.
 func ParseFormat(phrase string, t Type) (*Format, error) {
 	if t.IsNumeric() && strings.EqualFold(phrase, "FNE") {
 		return nil, sqlerr.NotSupported.New("FORMAT 'FNE'")
 	}
+	known.Lock()
+	defer known.Unlock()
+	if f := known.formats[formatKey{phrase, t}]; f != nil {
+		return f, nil
+	}
+	phrase = strings.Clone(phrase) // It may be part of a long request.
 	f := &Format{Type: t}
 	if !f.parse(cmp.Or(phrase, t.DefaultFormat(false))) {
 		return nil, sqlerr.InvalidFormat.New(phrase)
 	}
+	if len(known.formats) == mostKnownFormats {
+		clear(known.formats)
+	}
+	known.formats[formatKey{phrase, t}] = f
 	return f, nil
 }
 
