@@ -16,6 +16,8 @@ import (
 	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	duck "github.com/duckdb/duckdb-go-bindings"
 
 	"terrarium/internal/sql/columnar"
@@ -84,6 +86,7 @@ var logicalTypes = map[string]duck.Type{
 	"BOOLEAN": duck.TypeBoolean, "TINYINT": duck.TypeTinyInt, "SMALLINT": duck.TypeSmallInt,
 	"INTEGER": duck.TypeInteger, "BIGINT": duck.TypeBigInt, "DOUBLE": duck.TypeDouble,
 	"VARCHAR": duck.TypeVarchar, "BLOB": duck.TypeBlob,
+	"":     duck.TypeAny,
 	"DATE": duck.TypeDate, "TIME": duck.TypeTime, "TIMESTAMP": duck.TypeTimestamp,
 }
 
@@ -147,6 +150,9 @@ func (h hosted) call(input duck.DataChunk, output duck.Vector) error {
 }
 
 func (h hosted) evaluate(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+	if h.Hosted.Format != nil && rows.NumRows() > 0 {
+		return printed(h.Hosted.Format(rows.Column(1).ValueStr(0)), rows.Column(0)), nil
+	}
 	results := columnar.NewBuilder([]types.Column{{Type: h.Hosted.Result}})
 	args := make([]types.Value, rows.NumCols())
 	for row := range int(rows.NumRows()) {
@@ -163,4 +169,22 @@ func (h hosted) evaluate(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
 		results.Append(result)
 	}
 	return results.Batch(), nil
+}
+
+var oneText = columnar.Schema([]types.Column{{Type: types.Of(types.VarChar)}})
+
+func printed(format *types.Format, values arrow.Array) arrow.RecordBatch {
+	texts, printer := array.NewStringBuilder(memory.DefaultAllocator), columnar.NewUnpaddedPrinter(format, values)
+	texts.Reserve(values.Len())
+	texts.ReserveData(values.Len() * format.Width())
+	var text []byte
+	for row := range values.Len() {
+		if values.IsNull(row) {
+			texts.AppendNull()
+		} else {
+			text = printer(text[:0], row)
+			texts.BinaryBuilder.Append(text)
+		}
+	}
+	return array.NewRecordBatch(oneText, []arrow.Array{texts.NewArray()}, int64(values.Len()))
 }

@@ -23,12 +23,11 @@ const (
 )
 
 var (
-	scanInteger  = scanner("integer", types.Of(types.BigInt), func(text, _ string) (int64, bool) { return scanFixed(text, 0) })
+	scanInteger  = scanner("integer", types.Of(types.BigInt), fixedScan(0))
 	scanFloat    = scanner("float", types.Of(types.Float), scanFloatBits)
 	scanDecimals = func() (byScale [wordDigits + 1]*plan.Op) {
 		for scale := range byScale {
-			scan := func(text, _ string) (int64, bool) { return scanFixed(text, scale) }
-			byScale[scale] = scanner("decimal"+strconv.Itoa(scale), types.DecimalOf(wordDigits, scale), scan)
+			byScale[scale] = scanner("decimal"+strconv.Itoa(scale), types.DecimalOf(wordDigits, scale), fixedScan(scale))
 		}
 		return byScale
 	}()
@@ -42,18 +41,26 @@ var (
 	}
 )
 
-// ScanNumber reads digits, with any minus, point and outer blanks, that need no rounding to be a t.
+// What becomes of the digits that a scale has no room for. This is a number's layout.
+const (
+	refusing   = ""
+	cutting    = "cut"
+	tiesToEven = "even"
+)
+
+// ScanNumber reads digits with any minus, point and outer blanks. It cuts the fraction for an integer, and
+// rounds ties to even for a decimal.
 func ScanNumber(text plan.Expr, t types.Type) plan.Expr {
-	o := scanInteger
+	o, excess := scanInteger, cutting
 	switch {
 	case t.Kind == types.Float:
-		o = scanFloat
-	case t.IsDecimal() && t.Precision > wordDigits:
-		o = scanDecimals[min(t.Scale, usualScale)]
+		o, excess = scanFloat, refusing
+	case t.IsDecimal() && t.Precision > wordDigits && t.Scale > usualScale:
+		o, excess = scanDecimals[usualScale], refusing
 	case t.IsDecimal():
-		o = scanDecimals[t.Scale]
+		o, excess = scanDecimals[t.Scale], tiesToEven
 	}
-	return TryCast(Apply(o, o.Hosted.Result, text, Text("")), t)
+	return TryCast(Apply(o, o.Hosted.Result, text, Text(excess)), t)
 }
 
 // ScanTime reads a date, or a time or timestamp without a zone. Its layout has one of YMDhms for each
@@ -93,27 +100,35 @@ func valueOfWord(word int64, t types.Type) types.Value {
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
-// scanFixed returns the number times ten to the power of scale.
-func scanFixed(text string, scale int) (n int64, ok bool) {
-	text, negative := strings.CutPrefix(strings.Trim(text, " "), "-")
-	whole, fraction := len(text), 0
-	for i := range len(text) {
-		switch c := text[i]; {
-		case isDigit(c):
-			n = n*10 + int64(c-'0')
-		case c == '.' && whole == len(text):
-			whole, fraction = i, len(text)-i-1
-		default:
-			return 0, false
+// fixedScan reads a number, times ten to the power of scale.
+func fixedScan(scale int) func(text, excess string) (int64, bool) {
+	return func(text, excess string) (n int64, ok bool) {
+		text, negative := strings.CutPrefix(strings.Trim(text, " "), "-")
+		whole, places, rest := len(text), 0, ""
+		for i := range len(text) {
+			switch c := text[i]; {
+			case c == '.' && whole == len(text):
+				whole = i
+			case !isDigit(c):
+				return 0, false
+			case i < whole:
+				n = n*10 + int64(c-'0')
+			case places < scale:
+				n, places = n*10+int64(c-'0'), places+1
+			case rest == "":
+				rest = text[i:]
+			}
 		}
+		n *= types.Pow10(scale - places)
+		if rest = strings.TrimRight(rest, "0"); excess == tiesToEven && (rest > "5" || rest == "5" && n%2 == 1) {
+			n++
+		}
+		ok = whole+places > 0 && whole+scale <= wordDigits && n < types.Pow10(wordDigits) && (rest == "" || excess != refusing)
+		if negative {
+			n = -n
+		}
+		return n, ok
 	}
-	for range scale - fraction {
-		n *= 10
-	}
-	if negative {
-		n = -n
-	}
-	return n, whole+fraction > 0 && fraction <= scale && whole+scale <= wordDigits
 }
 
 func scanFloatBits(text, _ string) (int64, bool) {

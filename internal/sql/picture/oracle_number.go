@@ -95,7 +95,7 @@ func numberToChar(e plan.Expr, t types.Type, picture string) plan.Expr {
 		text = lettersLike(picture[len(picture)-1:], hexadecimal(op.Cast(e, bigInt), upper))
 	default:
 		n, spare := oracleLayout(upper)
-		if text = oracleStyle.print(e, t, n); minimal && spare > 0 {
+		if text = printOracle(e, t, upper, n); minimal && spare > 0 {
 			text = withoutSpareZeros(text, n.Scale()-spare)
 		}
 	}
@@ -103,6 +103,22 @@ func numberToChar(e plan.Expr, t types.Type, picture string) plan.Expr {
 		return op.Trim(text, blank)
 	}
 	return text
+}
+
+var printByPicture = op.HostPrinter("to_char", func(picture string) *types.Format {
+	n, _ := oracleLayout(picture)
+	return types.NumericFormat(n)
+}, teradataStyle.print)
+
+// printOracle leaves to Go what differs from a FORMAT only in its rounding and its overflow.
+func printOracle(e plan.Expr, t types.Type, picture string, n *types.Numeric) plan.Expr {
+	if t.Kind == types.Float || n.Exponent != nil {
+		return oracleStyle.print(e, t, n)
+	}
+	if t.Scale > n.Scale() {
+		t = types.DecimalOf(types.MaxPrecision, n.Scale())
+	}
+	return op.Replace(printByPicture(e, t, picture), op.Text(teradataStyle.overflow), op.Text(oracleStyle.overflow))
 }
 
 // withoutSpareZeros drops the zeros that end a fraction, but for its first few digits.

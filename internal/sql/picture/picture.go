@@ -5,6 +5,8 @@
 package picture
 
 import (
+	"cmp"
+
 	"terrarium/internal/sql/op"
 	"terrarium/internal/sql/plan"
 	"terrarium/internal/sql/types"
@@ -43,9 +45,9 @@ func Print(e plan.Expr, t types.Type, format string) plan.Expr {
 	case isPlain(f):
 		return padLeft(plainNumber(e, t), f.Width())
 	case t.IsNumeric():
-		return teradataStyle.print(e, t, f.Numeric)
+		return printNumber(e, t, cmp.Or(format, t.DefaultFormat(false)))
 	case f.Numeric != nil:
-		return teradataStyle.print(dateAsInteger(e), types.Of(types.Integer), f.Numeric)
+		return printNumber(dateAsInteger(e), types.Of(types.Integer), format)
 	case t.IsTemporal():
 		return printTime(e, t, f.Parts)
 	case t.Kind == types.Interval:

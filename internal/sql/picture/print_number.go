@@ -68,6 +68,17 @@ type style struct {
 
 var teradataStyle = style{round: op.RoundEven, float: op.FixedText, overflow: "*"}
 
+var printByPhrase = op.HostPrinter("format", func(phrase string) *types.Format { return parse(phrase, number) }, teradataStyle.print)
+
+// printNumber prints in Go, which is ten times as quick, unless the phrase depends on the type.
+func printNumber(e plan.Expr, t types.Type, phrase string) plan.Expr {
+	n := parse(phrase, t).Numeric
+	if general, err := types.ParseFormat(phrase, number); err != nil || !reflect.DeepEqual(general.Numeric, n) {
+		return teradataStyle.print(e, t, n)
+	}
+	return printByPhrase(e, t, phrase)
+}
+
 func (s style) print(e plan.Expr, t types.Type, n *types.Numeric) plan.Expr {
 	if n.Exponent != nil {
 		return s.printScientific(op.Cast(e, float), n)

@@ -99,9 +99,13 @@ func TestPrintAgreesWithFormat(t *testing.T) {
 			rapid.Check(t, func(t *rapid.T) {
 				values := drawMany(t, c.typ)
 				texts := evaluate(t, conn, c.typ, varChar, values, func(e plan.Expr) plan.Expr { return picture.Print(e, c.typ, phrase) })
+				lowered := texts
+				if c.typ.IsNumeric() && f.Numeric != nil {
+					lowered = evaluate(t, conn, c.typ, varChar, values, func(e plan.Expr) plan.Expr { return picture.PrintAsOnTrino(e, c.typ, f.Numeric) })
+				}
 				for i, v := range values {
-					if want := string(f.Append(nil, v)); texts[i] != want {
-						t.Fatalf("%v as %s FORMAT '%s' = %q, want %q", v, c.typ, phrase, texts[i], want)
+					if want := string(f.Append(nil, v)); texts[i] != want || lowered[i] != want {
+						t.Fatalf("%v as %s FORMAT '%s' = %q and %q, want %q", v, c.typ, phrase, texts[i], lowered[i], want)
 					}
 				}
 			})
@@ -147,7 +151,7 @@ func TestReadOfAnyTextNeverFails(t *testing.T) {
 func TestPlainTextReadsAsAnyOther(t *testing.T) {
 	conn := enginetest.Connect(t)
 	const (
-		digits = `\d{0,3}(\d{14,17})?(\.\d{0,7})? ?`
+		digits = `\d{0,3}(\d{14,17})?(\.[0459]{0,8})? ?`
 		day    = `(0000|1900|2000|202[34]|9999)[-/]?(0[0-9]|1[23])[-/]?(0[01]|2[89]|3[0-2])`
 		clock  = `(0\d|2[34]):(00|59|60):(00|59|60)(\.\d{0,4})?`
 	)
@@ -159,6 +163,8 @@ func TestPlainTextReadsAsAnyOther(t *testing.T) {
 		{bigInt, "", digits, "+"},
 		{money, "", digits, "+"},
 		{types.DecimalOf(18, 18), "", digits, "+"},
+		{types.DecimalOf(18, 0), "", `9{17,18}\.[45]0?1?`, "+"},
+		{types.DecimalOf(20, 1), "", digits, "+"},
 		{number, "", digits, "+"},
 		{float, "", digits, "+"},
 		{date, "YYYY-MM-DD", day, " "},

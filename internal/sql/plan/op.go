@@ -50,10 +50,13 @@ func (u *Use) With(e Expr) string {
 
 // Signature declares a Go function to an engine.
 type Signature struct {
-	Name   string
+	Name string
+	// Params has the zero type for one that takes any.
 	Params []types.Type
 	Result types.Type
 	// Scan, if set, is the function without boxes. It reads a text by a constant layout, as the word that
 	// stores a Result.
 	Scan func(text, layout string) (word int64, ok bool)
+	// Format, if set, gives the format of a constant second argument, by which the first is to be printed.
+	Format func(layout string) *types.Format
 }

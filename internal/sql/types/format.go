@@ -72,6 +72,11 @@ func ParseFormat(phrase string, t Type) (*Format, error) {
 	return f, nil
 }
 
+// NumericFormat returns the format of numbers that have a layout.
+func NumericFormat(n *Numeric) *Format {
+	return &Format{Type: Of(Number), Numeric: n, width: n.Width(), stamps: newStamps(n)}
+}
+
 func (f *Format) parse(phrase string) (ok bool) {
 	t, upper := f.Type, strings.ToUpper(strings.TrimSpace(phrase))
 	switch {
