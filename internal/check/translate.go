@@ -47,7 +47,7 @@ func Translate(w io.Writer, paths []string, trino bool, options Options) error {
 	if err != nil {
 		return err
 	}
-	t := &translator{out: bufio.NewWriter(w), dialect: emit.DuckDB, objects: map[string]*catalog.Object{}, schemas: map[string]bool{}}
+	t := &translator{out: bufio.NewWriter(w), dialect: emit.Dialect{Plain: true}, objects: map[string]*catalog.Object{}, schemas: map[string]bool{}}
 	if trino {
 		t.dialect = emit.Trino
 	}

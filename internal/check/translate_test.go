@@ -75,3 +75,19 @@ func TestTranslationNamesWhatItLeavesOut(t *testing.T) {
 		t.Errorf("got:\n%s", &out)
 	}
 }
+
+func TestTranslatedConversionsNeedNoFunctionOfOurs(t *testing.T) {
+	const script = `CREATE TABLE t (s VARCHAR(10), d VARCHAR(10), n DECIMAL(7,2));
+INSERT t ('12.345', '31/01/2024', 1234.5);
+SELECT CAST(s AS DECIMAL(5,2)) || '|' || TO_CHAR(n, 'FM9,990.0') || '|' || (n (FORMAT 'Z,ZZ9')) || '|' || (CAST(d AS DATE FORMAT 'DD/MM/YYYY') (FORMAT 'YYYYMMDD')) FROM t;`
+	var text strings.Builder
+	if err := check.Translate(&text, []string{"a.sql"}, false, estate(t, txtar.Parse([]byte("-- a.sql --\n"+script)), forms["plain"])); err != nil {
+		t.Fatal(err)
+	}
+	db := must(sql.Open("duckdb", ""))
+	defer db.Close()
+	var got string
+	if err := db.QueryRow(text.String()).Scan(&got); err != nil || strings.TrimSpace(got) != "12.34|1,234.5|1,234|20240131" {
+		t.Errorf("got %q, %v from:\n%s", got, err, &text)
+	}
+}

@@ -16,6 +16,8 @@ type Dialect struct {
 	// Decorrelates restates correlated subqueries in the one form that Trino is sure to run. That reads
 	// the outer rows twice, so it is for those that Trino has refused.
 	Decorrelates bool
+	// Plain leaves out what is there only for DuckDB's speed, such as Go functions that have a stand-in.
+	Plain bool
 	// Computed holds what reads the rows of each named query that was Uncomputed.
 	Computed map[*plan.Name]plan.Query
 
@@ -25,7 +27,7 @@ type Dialect struct {
 // The dialects.
 var (
 	DuckDB = Dialect{}
-	Trino  = Dialect{trino: true}
+	Trino  = Dialect{Plain: true, trino: true}
 )
 
 // Query spells a query. The error is a sqlerr.NotSupported that names what the dialect lacks.

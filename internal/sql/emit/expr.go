@@ -23,6 +23,11 @@ func (e *emitter) expr(x plan.Expr) string {
 		}
 		return reference
 	case *plan.Call:
+		if e.Plain {
+			if plain := op.Plain(x); plain != nil {
+				return e.expr(plain)
+			}
+		}
 		if x.Op.Group != "" {
 			return e.chain(x.Op, appendOperands(nil, x.Op, x))
 		}

@@ -28,7 +28,7 @@ func (e *emitter) call(o *plan.Op, args []plan.Expr, g gaps) string {
 		return e.fillOnce(template, use, g)
 	}
 	template := o.SQL
-	if !e.trino && o.DuckDB != nil {
+	if !e.Plain && o.DuckDB != nil {
 		template = cmp.Or(o.DuckDB(args), template)
 	}
 	return e.fill(template, o.Separator, len(args), func(i int) string { return e.expr(args[i]) }, g)

@@ -12,8 +12,8 @@ import (
 )
 
 // Nearly all text that is converted is spelt plainly. DuckDB's casts accept too much, and a pattern
-// that vets their input costs ten times what reading it here does. Other text gives null, as does
-// all on Trino, and is for the caller to read by the full rules.
+// that vets their input costs ten times what reading it here does. Other text gives null, so a scan
+// must come first in a Coalesce whose rest reads by the full rules.
 
 const (
 	// wordDigits is how many digits always fit in 64 bits.
@@ -71,15 +71,18 @@ func ScanTime(text plan.Expr, t types.Type, layout string) plan.Expr {
 
 func scanner(name string, result types.Type, scan func(text, layout string) (int64, bool)) *plan.Op {
 	text := types.Of(types.VarChar)
-	o := hostedOp(plan.Signature{Name: "terrarium_scan_" + name, Params: []types.Type{text, text}, Result: result, Scan: scan},
+	return hostedOp(plan.Signature{Name: "terrarium_scan_" + name, Params: []types.Type{text, text}, Result: result, Scan: scan},
 		func(args []types.Value) (types.Value, error) {
 			if word, ok := scan(args[0].(string), args[1].(string)); ok {
 				return valueOfWord(word, result), nil
 			}
 			return nil, nil
 		})
-	o.Trino = spelt("CAST(NULL AS $T)")
-	return o
+}
+
+func isScan(e plan.Expr) bool {
+	call, ok := e.(*plan.Call)
+	return ok && (call.Op == tryCast && isScan(call.Args[0]) || call.Op.Hosted != nil && call.Op.Hosted.Scan != nil)
 }
 
 func valueOfWord(word int64, t types.Type) types.Value {

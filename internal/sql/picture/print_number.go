@@ -70,7 +70,7 @@ var teradataStyle = style{round: op.RoundEven, float: op.FixedText, overflow: "*
 
 var printByPhrase = op.HostPrinter("format", func(phrase string) *types.Format { return parse(phrase, number) }, teradataStyle.print)
 
-// printNumber prints in Go, which is ten times as quick, unless the phrase depends on the type.
+// printNumber prints in Go, which is several times as quick, unless the phrase depends on the type.
 func printNumber(e plan.Expr, t types.Type, phrase string) plan.Expr {
 	n := parse(phrase, t).Numeric
 	if general, err := types.ParseFormat(phrase, number); err != nil || !reflect.DeepEqual(general.Numeric, n) {

@@ -59,4 +59,6 @@ type Signature struct {
 	Scan func(text, layout string) (word int64, ok bool)
 	// Format, if set, gives the format of a constant second argument, by which the first is to be printed.
 	Format func(layout string) *types.Format
+	// StandIn, if set, computes the same more slowly and with no Go.
+	StandIn func(args []Expr) Expr
 }
