@@ -37,9 +37,10 @@ lint: $(LINTER) $(VENV)/installed
 	cd python && ../$(VENV)/bin/mypy
 
 # BENCH holds flags, such as BENCH='-only rollup -runs 3'.
-bench: build .cache/postgres/bin/psql $(VENV)/installed
-	$(VENV)/bin/pip install -q 'psycopg[binary]' 'sqlglot[c]'
-	$(ON_PATH) go run ./bench -postgres .cache/postgres -python "$(CURDIR)/$(VENV)/bin/python" $(BENCH)
+bench: build .cache/postgres/bin/psql
+	python3 -m venv .cache/bench-venv
+	.cache/bench-venv/bin/pip install -q ./python 'psycopg[binary]' 'sqlglot[c]'
+	$(ON_PATH) go run ./bench -postgres .cache/postgres -python "$(CURDIR)/.cache/bench-venv/bin/python" $(BENCH)
 
 dist: build
 	rm -rf dist && mkdir -p dist/terrarium-$(VERSION)-$(PLATFORM)

@@ -48,7 +48,7 @@ var workloads = []workload{
 func main() {
 	var o options
 	only := flag.String("only", "", "run the workloads whose names match this regular expression")
-	runs := flag.Int("runs", 5, "timed runs of each system; the median counts")
+	runs := flag.Int("runs", 3, "the fewest timed runs of each system; the median counts")
 	chartFile := flag.String("chart", "", "also draw the ratios in this SVG file")
 	flag.Float64Var(&o.scale, "scale", 1, "multiply every size by this")
 	flag.StringVar(&o.postgresPrefix, "postgres", "", "the prefix where PostgreSQL is installed; without it, PostgreSQL is left out")

@@ -30,6 +30,9 @@ type figures struct {
 	memory int64
 }
 
+// leastTime gives short workloads more rounds, as their times vary the most.
+const leastTime = 15 * time.Second
+
 // measure runs the entries in turn. The first round is not timed: it compares the answers and watches memory.
 func (w workload) measure(o options, runs int) ([]figures, error) {
 	l := openLab(o)
@@ -38,7 +41,7 @@ func (w workload) measure(o options, runs int) ([]figures, error) {
 	l.restart()
 	measured, times := make([]figures, len(entries)), make([][]time.Duration, len(entries))
 	var ours []string
-	for round := range runs + 1 {
+	for round, began := 0, time.Now(); round <= runs || time.Since(began) < time.Duration(float64(leastTime)*o.scale); round++ {
 		for i, e := range entries {
 			if e.reset != nil {
 				e.reset()
