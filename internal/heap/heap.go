@@ -4,7 +4,7 @@ package heap
 
 import "runtime/debug"
 
-var floor []byte
+var floor []byte //nolint:unused // It is there to be counted.
 
 // SetFloor counts memory that is never touched as live, which suits a program that may come to hold much.
 func SetFloor() { floor = make([]byte, 32<<20) }

@@ -25,7 +25,8 @@ func (r *report) newStamp() []byte {
 
 // stampRow writes the values that the columns hold, unless they are not for the stamp.
 func (r *report) stampRow() bool {
-	line := append(r.line[:0], r.stamp...)
+	line := r.line[:0]
+	line = append(line, r.stamp...)
 	for _, c := range r.shown {
 		at := c.at
 		if !c.left {
