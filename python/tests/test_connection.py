@@ -50,6 +50,20 @@ def test_another_protocol_version_is_refused(connect, monkeypatch):
         connect()
 
 
+def test_refusals_do_not_abort_the_process(connect, monkeypatch):
+    locate, known = _logon._locate, []
+
+    def locate_once(options):
+        known[:] = known or [locate(options)]
+        return known[0]
+
+    monkeypatch.setattr(_logon, "_locate", locate_once)
+    monkeypatch.setattr(_logon, "PROTOCOL_VERSION", 99)
+    for _ in range(1000):
+        with pytest.raises(OperationalError, match="protocol version 99"):
+            connect()
+
+
 def test_error_text(cur):
     with pytest.raises(OperationalError) as raised:
         cur.execute("DROP TABLE missing")

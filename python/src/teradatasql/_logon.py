@@ -31,6 +31,8 @@ def _log_on_once(options: Options) -> Channel:
     try:
         channel.session = channel.wait(channel.send(message)).header["info"]["number"]
     except BaseException as error:
+        if isinstance(error, OperationalError):
+            channel.await_end()
         channel.close()
         encrypted = options.logon.get("password", "").startswith("ENCRYPTED_PASSWORD(")
         if encrypted and "[Error 8017]" in str(error):

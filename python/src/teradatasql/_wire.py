@@ -151,6 +151,10 @@ class Channel:
             if not self._end:
                 self._write(_join_frame({"kind": "cancel"}, ()))
 
+    def await_end(self) -> None:
+        """Wait for a server that is ending the stream. Closing it at the same moment makes gRPC abort the process."""
+        self._receiver.join()
+
     def close(self) -> None:
         """Log off, and return when the server has rolled back what is running or open."""
         if os.getpid() != self._process:
