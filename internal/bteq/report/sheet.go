@@ -4,7 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"strings"
+
+	"terrarium/internal/sql/types"
 )
 
 // Overflow tells what did not fit in a report's width.
@@ -30,8 +31,6 @@ func newSheet(w io.Writer, settings Settings) sheet {
 	return sheet{Settings: settings, out: bufio.NewWriterSize(w, 1<<13)}
 }
 
-var padding = strings.Repeat(" ", 256)
-
 // put adds text of a known width at a position, or as near to it as the line allows.
 func (s *sheet) put(at int, text []byte, width int) {
 	at = max(at, s.used)
@@ -45,14 +44,7 @@ func (s *sheet) put(at int, text []byte, width int) {
 	if len(text) == 0 {
 		return
 	}
-	s.line, s.used = append(padTo(s.line, len(s.line)+at-s.used), text...), at+width
-}
-
-func padTo(line []byte, size int) []byte {
-	for len(line) < size {
-		line = append(line, padding[:min(size-len(line), len(padding))]...)
-	}
-	return line
+	s.line, s.used = append(types.AppendBlanks(s.line, at-s.used), text...), at+width
 }
 
 func (s *sheet) putString(at int, text string) { s.put(at, []byte(text), s.measure(text)) }

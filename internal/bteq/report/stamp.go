@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"terrarium/internal/charset"
+	"terrarium/internal/sql/types"
 )
 
 // Where each byte takes one place and nothing is cut, a line is a stamp with values written over it.
@@ -16,7 +17,7 @@ func (r *report) newStamp() []byte {
 	if last < 0 || last < len(r.shown)-1 || r.sideways || r.tableWidth > r.Width && !r.Uncut {
 		return nil
 	}
-	stamp := padTo([]byte{}, r.shown[last].at)
+	stamp := types.AppendBlanks([]byte{}, r.shown[last].at)
 	for _, c := range r.shown[:last] {
 		copy(stamp[c.at+c.width:], r.separator)
 	}
@@ -36,7 +37,7 @@ func (r *report) stampRow() bool {
 		case len(c.text) > c.width:
 			return false
 		case c.last:
-			line = append(padTo(line, at), c.text...)
+			line = append(types.AppendBlanks(line, at-len(line)), c.text...)
 		default:
 			copy(line[at:], c.text)
 		}

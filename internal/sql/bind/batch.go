@@ -134,7 +134,7 @@ func (c keyedChange) assigns(fields []int) bool {
 // isSteadyKey reports whether e stands for one column that is not assigned, and is alike in duplicate rows.
 func (c keyedChange) isSteadyKey(e plan.Expr) bool {
 	fields := c.usedFields(e)
-	if len(fields) != 1 || c.assigns(fields) || usesAny(e, c.params.Columns) {
+	if len(fields) != 1 || c.assigns(fields) || plan.Uses(e, c.params.Columns...) {
 		return false
 	}
 	column := c.row.columns[fields[0]]

@@ -44,7 +44,9 @@ func (b *binder) insert(x *syntax.Insert) {
 func (b *binder) insertQuery(t *target, fields []int, q *query, log *errorLog) {
 	in := insertion{target: t, source: layers{from: q.plan}, given: place(t, fields, q.withConstants()), dropsDuplicates: !b.Rules.ANSI, log: log}
 	if q.distinctBy != nil {
-		in.distinctBy = mapped(q.distinctBy, func(i int) int { return fields[i] })
+		if columns := q.distinctBy(); columns != nil {
+			in.distinctBy = mapped(columns, func(i int) int { return fields[i] })
+		}
 	}
 	b.store(in)
 }

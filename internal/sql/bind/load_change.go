@@ -71,11 +71,7 @@ func fieldsOf(values []loadValue) []int {
 	return mapped(values, func(v loadValue) int { return v.field })
 }
 
-func (t *target) isUsedBy(e plan.Expr) bool { return usesAny(e, t.scan.Columns) }
-
-func usesAny(e plan.Expr, columns []*plan.Column) bool {
-	return mentions(e, func(c *plan.Column) bool { return slices.Contains(columns, c) })
-}
+func (t *target) isUsedBy(e plan.Expr) bool { return plan.Uses(e, t.scan.Columns...) }
 
 // withoutRow returns e for a row of nulls, in which only what it does to the fields can fail.
 func (t *target) withoutRow(e plan.Expr) plan.Expr {

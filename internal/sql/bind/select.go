@@ -14,8 +14,8 @@ import (
 type query struct {
 	plan    plan.Query
 	columns []expr.Value
-	// distinctBy, if not nil, lists columns in which no two rows are alike.
-	distinctBy []int
+	// distinctBy, if not nil, looks for columns in which no two rows are alike. Only an INSERT asks.
+	distinctBy func() []int
 	// summaries describes the outputs that follow the columns, in a query with WITH clauses.
 	summaries []protocol.Summary
 }
@@ -66,7 +66,7 @@ func (s *scope) block(x *syntax.Select) *query {
 	l.keepItems(s.windows)
 	l.keepKeys(order)
 	l.keep(&having, &qualify)
-	distinctBy := s.distinctBy(x, values, keys, sets)
+	ungrouped := slices.Clone(values)
 	if s.isGrouped() {
 		s.aggregate(l, keys, sets, values)
 	}
@@ -86,7 +86,8 @@ func (s *scope) block(x *syntax.Select) *query {
 	}
 	q := l.project(s.conform(values, s.like))
 	block := q.plan.(*plan.Select)
-	block.OrderBy, block.Limit, q.distinctBy = order, limit, distinctBy
+	block.OrderBy, block.Limit = order, limit
+	q.distinctBy = func() []int { return s.distinctBy(x, ungrouped, keys, sets) }
 	return q
 }
 

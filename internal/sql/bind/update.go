@@ -166,7 +166,7 @@ func (t *target) neighbours(from plan.Source, where plan.Expr, steady []int) (_ 
 	rows, joins := &layers{from: t.scan}, []plan.Expr(nil)
 	terms := slices.DeleteFunc(slices.Clone(op.Conjuncts(where)), usesMore)
 	for _, term := range terms {
-		if !usesAny(term, joined) {
+		if !plan.Uses(term, joined...) {
 			rows.filter(term)
 		} else if _, _, equates := op.Equated(term); equates && t.isUsedBy(term) {
 			joins = append(joins, term)

@@ -49,12 +49,15 @@ var printTime = binary(both("strftime($1, $2)", printTimeOnTrino), strftime)
 // TimeText spells a date or timestamp by a pattern of strftime's, with the verbs in timeLayouts.
 func TimeText(x plan.Expr, pattern string) plan.Expr { return printTime(x, Text(pattern)) }
 
-var numericPattern = regexp.MustCompile(`^(?:%[YymdHMSf][-/.: ]?)*%[YymdHMSf]$`)
+var (
+	printTimeOp    = primitive(printTime)
+	numericPattern = regexp.MustCompile(`^(?:%[YymdHMSf][-/.: ]?)*%[YymdHMSf]$`)
+)
 
 // numericTimeLength is the length of a TimeText that is all numbers, and so neither varies nor ends in
 // a blank. It is 0 for any other text.
 func numericTimeLength(text plan.Expr) int64 {
-	if call, ok := text.(*plan.Call); ok && call.Op == primitive(printTime) {
+	if call, ok := text.(*plan.Call); ok && call.Op == printTimeOp {
 		if pattern, _ := ValueOf(call.Args[1]); numericPattern.MatchString(pattern.(string)) {
 			return length(strftime(types.Instant(0), pattern.(string)))
 		}

@@ -106,8 +106,10 @@ func numberToChar(e plan.Expr, t types.Type, picture string) plan.Expr {
 }
 
 var printByPicture = op.HostPrinter("to_char", func(picture string) *types.Format {
-	n, _ := oracleLayout(picture)
-	return types.NumericFormat(n)
+	return types.PictureFormat(picture, func(picture string) *types.Numeric {
+		n, _ := oracleLayout(picture)
+		return n
+	})
 }, teradataStyle.print)
 
 // printOracle leaves to Go what differs from a FORMAT only in its rounding and its overflow.

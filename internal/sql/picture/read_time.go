@@ -64,17 +64,19 @@ func readTime(text plan.Expr, t types.Type, format string, session Session) plan
 	if !r.has(yearOfCentury) {
 		r.year = session.Today.Time().Year()
 	}
-	isISO := sameParts(f.Parts, parse(t.DefaultFormat(true), t).Parts)
-	layout, general := isoLayout(t), func(text plan.Expr) plan.Expr { return r.isoOr(text, r.read) }
+	isoParts := parse(t.DefaultFormat(true), t).Parts
+	isISO := sameParts(f.Parts, isoParts)
 	if t.Kind == types.Date {
 		loosen(r.slots, f.Parts)
 		isISO = isISO || sameParts(f.Parts, parse("", t).Parts)
 	} else if isISO {
 		r.slots = []slot{{iso, isoPattern(t), 0}, slots[types.Zone]}
 	}
-	if !isISO {
-		layout, general = layoutOf(f.Parts, t), r.read
+	parts, general := f.Parts, r.read
+	if isISO {
+		parts, general = isoParts, func(text plan.Expr) plan.Expr { return r.isoOr(text, r.read) }
 	}
+	layout := layoutOf(parts, t)
 	if layout == "" || t.IsZoned() {
 		return general(text)
 	}
@@ -87,8 +89,6 @@ var marks = map[types.Element]string{
 	types.FullYear: "YYYY", types.MonthNumber: "MM", types.DayOfMonth: "DD",
 	types.HourOf24: "hh", types.MinuteOfHour: "mm", types.SecondOfMinute: "ss",
 }
-
-func isoLayout(t types.Type) string { return layoutOf(parse(t.DefaultFormat(true), t).Parts, t) }
 
 // layoutOf is a format for op.ScanTime. It is empty unless that has each field once, and the whole of any date.
 func layoutOf(parts []types.Part, t types.Type) (layout string) {

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/cockroachdb/apd/v3"
@@ -37,44 +36,29 @@ const shortestWidth = MaxPrecision + len("-.")
 
 var intervalPhrase = regexp.MustCompile(`^-[YMDHS]\(\d\)`)
 
-// mostKnownFormats bounds the formats that are kept, as a statement with one date has several read.
-const mostKnownFormats = 1 << 12
-
-type formatKey struct {
-	phrase string
-	Type
-}
-
-var known = struct {
-	sync.Mutex
-	formats map[formatKey]*Format
-}{formats: map[formatKey]*Format{}}
-
 // ParseFormat reads a FORMAT phrase for values of a type. An empty phrase is the type's default.
 func ParseFormat(phrase string, t Type) (*Format, error) {
 	if t.IsNumeric() && strings.EqualFold(phrase, "FNE") {
 		return nil, sqlerr.NotSupported.New("FORMAT 'FNE'")
 	}
-	known.Lock()
-	defer known.Unlock()
-	if f := known.formats[formatKey{phrase, t}]; f != nil {
-		return f, nil
-	}
-	phrase = strings.Clone(phrase) // It may be part of a long request.
-	f := &Format{Type: t}
-	if !f.parse(cmp.Or(phrase, t.DefaultFormat(false))) {
+	f := remembered(formatKey{phrase: phrase, Type: t}, func(phrase string) *Format {
+		if f := (&Format{Type: t}); f.parse(cmp.Or(phrase, t.DefaultFormat(false))) {
+			return f
+		}
+		return nil
+	})
+	if f == nil {
 		return nil, sqlerr.InvalidFormat.New(phrase)
 	}
-	if len(known.formats) == mostKnownFormats {
-		clear(known.formats)
-	}
-	known.formats[formatKey{phrase, t}] = f
 	return f, nil
 }
 
-// NumericFormat returns the format of numbers that have a layout.
-func NumericFormat(n *Numeric) *Format {
-	return &Format{Type: Of(Number), Numeric: n, width: n.Width(), stamps: newStamps(n)}
+// PictureFormat returns the format of numbers by one of TO_CHAR's pictures, which layOut reads.
+func PictureFormat(picture string, layOut func(picture string) *Numeric) *Format {
+	return remembered(formatKey{phrase: picture, picture: true}, func(picture string) *Format {
+		n := layOut(picture)
+		return &Format{Type: Of(Number), Numeric: n, width: n.Width(), stamps: newStamps(n)}
+	})
 }
 
 func (f *Format) parse(phrase string) (ok bool) {
@@ -213,17 +197,18 @@ func (f *Format) Justify(dst []byte, start int) []byte {
 	if missing <= 0 {
 		return dst
 	}
-	dst = appendBlanks(dst, missing)
+	dst = AppendBlanks(dst, missing)
 	if !f.Type.IsString() && !f.Type.IsBytes() {
 		copy(dst[start+missing:], dst[start:end])
-		appendBlanks(dst[:start], missing)
+		AppendBlanks(dst[:start], missing)
 	}
 	return dst
 }
 
 var blanks = strings.Repeat(" ", 256)
 
-func appendBlanks(dst []byte, n int) []byte {
+// AppendBlanks appends n blanks, or none if n is negative.
+func AppendBlanks(dst []byte, n int) []byte {
 	for ; n > 0; n -= len(blanks) {
 		dst = append(dst, blanks[:min(n, len(blanks))]...)
 	}

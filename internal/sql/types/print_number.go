@@ -146,7 +146,7 @@ func (f *Format) appendDigits(dst []byte, negative bool, digits []byte) []byte {
 	case len(digits) > len(s.places):
 		return f.appendOverflow(dst)
 	case len(digits) == 0 && n.BlankZero:
-		return appendBlanks(dst, f.width)
+		return AppendBlanks(dst, f.width)
 	}
 	negative = negative && len(digits) > 0
 	start := len(dst)
